@@ -173,7 +173,7 @@ class OneVsOne(Classifier, ExactSVM):
             aim, nu = route.tuning.aim(tol, work), getattr(self, "nu", 0.0)
             batch.try_pairs(
                 route.gram, pairs, cost * weights, float(nu), float(aim),
-                aim < tol, route.dense_variables, route.cache_bytes,
+                aim < tol, route.shared_variables, route.cache_bytes,
                 route.report,
             )  # fmt: skip
             if np.isfinite(result.violation).any():

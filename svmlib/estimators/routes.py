@@ -1,5 +1,6 @@
 """Solve a kernel SVM's problems by its Gram matrix, or by its features."""
 
+import math
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -22,6 +23,7 @@ from svmlib.solvers.support.tuning import MEGABYTE, Tuning, matrix_side
 
 REMEMBERED = 0.8  # the part of the cache that a function's values may take
 LEAST_DENSE = 512  # variables: their matrix is formed however small the cache
+FLOAT32_TOL = 1e-4  # a try in float32 would seldom meet a smaller one
 OPEN_GAP = 0.5  # with a larger gap, the optimum may be w = 0
 NU_SLACK = 1e-12  # relative: the rounding in a sum of weights that nu bounds
 
@@ -49,10 +51,20 @@ class Route:
         """The largest problem that gets a first try on its whole matrix."""
         if self.gram is None:
             return 0
-        most = self.tuning.dense_variables
+        tuning = self.tuning
+        most = math.isqrt(int(tuning.dense_work / self.gram.tiler.cost))
+        most = min(max(most, tuning.shared_variables), tuning.dense_variables)
         if self.features is not None:
-            most = self.tuning.dense_linear_variables
+            most = tuning.dense_linear_variables
         return min(most, max(matrix_side(self.cache_bytes), LEAST_DENSE))
+
+    @property
+    def shared_variables(self) -> int:
+        """The largest pair of classes whose try is on a shared matrix."""
+        assert self.gram is not None
+        if self.features is not None or self.gram.tiler.held_bytes:
+            return self.dense_variables
+        return min(self.dense_variables, self.tuning.shared_variables)
 
     def solve(
         self,
@@ -73,7 +85,9 @@ class Route:
         found: Solution | None = None
         tried: tuple[str, ...] = ()
         if gram and n <= self.dense_variables:
-            found = solve_dense(gram, problem, aim)
+            rough = F is None and aim >= FLOAT32_TOL
+            dtype = gram.steering_dtype if rough else np.float64
+            found = solve_dense(gram, problem, aim, dtype)
             met = found.certificate.error <= tol
             if not met or found.steps > self.max_steps:
                 tried, found = found.methods, None

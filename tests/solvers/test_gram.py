@@ -52,7 +52,7 @@ def test_a_cache_that_keeps_evicting_stays_right():
     rng = np.random.default_rng(0)
     X = rng.normal(size=(60, 100))
     K = kernels.RBF(0.01)(X)
-    cache = RowCache(Gram(kernels.RBF(0.01), X), 8 * 60 * 12, least=10)
+    cache = RowCache(Gram(kernels.RBF(0.01), X), 12)
     for _ in range(30):
         rows, coef = rng.permutation(60)[:10], rng.normal(size=10)
         np.testing.assert_allclose(cache.block(rows), K[np.ix_(rows, rows)])

@@ -50,7 +50,7 @@ def test_the_bound_survives_cancellation_and_a_cache_in_any_order(order):
     kernel, everyone = kernels.RBF(0.01), np.arange(50)
     gram = Gram(kernel, X)
     rounded = gram.subset(everyone[::order]).prepared(np.float32)
-    cache, scores = RowCache(rounded, 1e6, least=1), Scores(gram)
+    cache, scores = RowCache(rounded, 50), Scores(gram)
     cache.times(everyone, np.ones(50))
     scores.move(coef, True, cache)
     error = np.abs(scores.values - kernel(X) @ coef)[2:]

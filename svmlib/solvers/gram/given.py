@@ -13,7 +13,7 @@ from svmlib.solvers.gram.tiler import KernelFunction, Points, Tiler
 from svmlib.solvers.support.threads import checkpoint
 from svmlib.solvers.support.tuning import FLOAT_BYTES
 
-READ_WORK = 0.6  # to fetch one value from a stored matrix
+READ_WORK = 0.7  # to fetch one value from a stored matrix
 CALL_WORK, CALL_WORK_EACH = 10, 0.3  # a guess: for a value, and each feature
 SIDE = 512  # of a tile from one call
 BANDS = 8  # fewer would compute more values twice; more, cost more calls

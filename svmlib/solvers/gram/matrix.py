@@ -77,6 +77,12 @@ class Gram:
             part._prepared = self._prepared[rows]
         return part
 
+    @property
+    def steering_dtype(self) -> type:
+        """The precision in which SMO is quickest on this matrix."""
+        large = len(self) > self.tuning.float32_samples
+        return self.tiler.fast_dtype if large else np.float64
+
     def in_precision(self, dtype: type) -> "Gram":
         """The same matrix, with its values computed in this type."""
         twin = self._copy()

@@ -4,6 +4,7 @@ import numpy as np
 
 from svmlib.arrays import Array
 from svmlib.solvers.support.compilation import FUSED, compiled
+from svmlib.solvers.support.instructions import PANEL_BYTES, add_lines
 
 Csr = tuple[Array, Array, Array]  # values, columns, where each row starts
 LINE_BYTES = 64  # in a cache line
@@ -20,21 +21,22 @@ def aligned_zeros(size: int, like: Array) -> Array:
 
 @compiled(fastmath=FUSED)
 def transposed(B: Csr, slot: Array) -> Array:
-    """``B.T`` as a dense table, with a line for each column that B uses.
+    """``B.T`` as dense panels, each with a line for every column B uses.
 
-    ``slot`` must be zeros, and gets each column's line. Line 0 stays zero,
-    for the columns that B lacks.
+    ``slot`` must be zeros, and gets each column's line, counting from 1.
     """
     values, columns, starts = B
-    lines, n = 1, len(starts) - 1
-    for k in range(starts[0], starts[n]):
+    lines, n, lanes = 1, len(starts) - 1, PANEL_BYTES // values.itemsize
+    for k in range(np.uint64(starts[0]), np.uint64(starts[n])):
         if slot[columns[k]] == 0:
             slot[columns[k]] = lines
             lines += 1
-    table = aligned_zeros(lines * n, values).reshape(lines, n)
+    shape = (n + lanes - 1) // lanes, lines, lanes
+    table = aligned_zeros(shape[0] * lines * lanes, values).reshape(shape)
     for j in range(n):
-        for k in range(starts[j], starts[j + 1]):
-            table[slot[columns[k]], j] = values[k]
+        panel, lane = np.uint64(j // lanes), np.uint64(j % lanes)
+        for k in range(np.uint64(starts[j]), np.uint64(starts[j + 1])):
+            table[panel, slot[columns[k]], lane] = values[k]
     return table
 
 
@@ -42,24 +44,38 @@ def transposed(B: Csr, slot: Array) -> Array:
 def rows_times_table(A: Csr, slot: Array, table: Array, tile: Array) -> None:
     """``tile = A @ B.T``: each row is a weighted sum of the table's lines."""
     values, columns, starts = A
-    line = np.zeros(len(table) + 4, np.uint32)
-    weight = np.zeros(len(table) + 4, tile.dtype)
-    for i in range(len(tile)):
-        n = 0
-        for k in range(starts[i], starts[i + 1]):
-            line[n], weight[n] = slot[columns[k]], values[k]
-            n += line[n] > 0
-        for k in range(n, n + 4):
-            line[k], weight[k] = 0, 0
-        row = tile[i]
-        for j in range(len(row)):
-            row[j] = 0
-        for k in range(0, n, 4):  # four at a time: fewer writes to the row
-            p, q, r, s = line[k], line[k + 1], line[k + 2], line[k + 3]
-            a, b, c, d = weight[k], weight[k + 1], weight[k + 2], weight[k + 3]
-            for j in range(len(row)):
-                first = a * table[p, j] + b * table[q, j]
-                row[j] += first + (c * table[r, j] + d * table[s, j])
+    size, lanes, width = starts[-1] - starts[0], table.shape[2], tile.shape[1]
+    lines, weights = (
+        np.empty(size + 1, np.uint32),
+        np.empty(size + 1, tile.dtype),
+    )
+    ends, n = np.zeros(len(starts), np.uint64), np.uint64(0)
+    for i in range(len(tile)):  # leave out the columns that B lacks
+        for k in range(np.uint64(starts[i]), np.uint64(starts[i + 1])):
+            line = slot[columns[k]]
+            lines[n], weights[n] = line, values[k]
+            n += np.uint64(line > 0)
+        ends[i + 1] = n
+    spare = np.empty(lanes, tile.dtype)
+    for p in range(len(table)):
+        panel, left = table[p], p * lanes
+        for i in range(len(tile)):
+            if left + lanes <= width:
+                add_lines(
+                    panel,
+                    lines,
+                    weights,
+                    ends[i],
+                    ends[i + 1],
+                    tile,
+                    i * width + left,
+                )
+            else:
+                add_lines(
+                    panel, lines, weights, ends[i], ends[i + 1], spare, 0
+                )
+                for j in range(width - left):
+                    tile[i, np.uint64(left + j)] = spare[j]
 
 
 @compiled(fastmath=FUSED)

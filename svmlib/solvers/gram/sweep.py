@@ -20,6 +20,7 @@ FAR = 32.0  # beyond this gamma |x|^2, |x|^2 - 2 x.z + |z|^2 loses digits
 # A generous bound on that loss: last places for each term, and extra terms.
 TERM_ULPS, EXTRA_TERMS = 8, 4
 NEGLIGIBLE = 1e-18  # a kernel value that a tile may have flushed to zero
+SPAN_EACH = 8  # stored columns this close together share their cache lines
 ABSOLUTE, CHI_SQUARED, MINIMUM = range(3)  # terms that are not products
 _NO_SLOTS, _NOTHING = np.arange(0), np.empty(0)
 
@@ -110,7 +111,7 @@ def sweep(
                 _recompute_far(recipe, far, A, top, B, first, tile)
             deliver(tile, out, top, left + first)
         if len(B) == 4:
-            for k in range(B[2][first], B[2][last]):
+            for k in range(np.uint64(B[2][first]), np.uint64(B[2][last])):
                 slot[B[1][k]] = 0
 
 
@@ -119,6 +120,13 @@ def sweep_stored(
     K: Array, rows: Array, columns: Array, out: Outputs, left: int
 ) -> None:
     """The same for ``K[np.ix_(rows, columns)]``, with unsigned columns."""
+    first, last = np.int64(columns.min()), np.int64(columns.max()) + 1
+    if not len(out.slots) and last - first < SPAN_EACH * len(columns):
+        sums = np.zeros(last - first)
+        add_rows(K, rows, out.weights, first, sums)
+        for j in range(len(columns)):
+            out.total[left + j] += sums[np.int64(columns[j]) - first]
+        return
     room = np.empty((4, len(columns)))
     for top in range(0, len(rows), len(room)):
         tile = room[: len(rows) - top]
@@ -127,6 +135,24 @@ def sweep_stored(
             for j in range(len(columns)):
                 tile[i, j] = source[columns[j]]
         deliver(tile, out, top, left)
+
+
+@compiled(fastmath=FUSED)
+def add_rows(
+    K: Array, rows: Array, coef: Array, left: int, total: Array
+) -> None:
+    """``total += coef @ K[rows]``, from column ``left`` on."""
+    whole = len(rows) - len(rows) % 4
+    for k in range(0, whole, 4):  # four at a time: fewer writes to the total
+        P, Q = K[rows[k]][left:], K[rows[k + 1]][left:]
+        R, S = K[rows[k + 2]][left:], K[rows[k + 3]][left:]
+        p, q, r, s = coef[k], coef[k + 1], coef[k + 2], coef[k + 3]
+        for j in range(len(total)):
+            total[j] += (p * P[j] + q * Q[j]) + (r * R[j] + s * S[j])
+    for k in range(whole, len(rows)):
+        P, p = K[rows[k]][left:], coef[k]
+        for j in range(len(total)):
+            total[j] += p * P[j]
 
 
 @compiled(fastmath=FUSED)

@@ -26,8 +26,9 @@ FLOAT32_NORM = 1e5  # beyond this gamma |x|^2, float32 keeps too few digits
 FLOAT32_VALUE = 1e9  # and beyond this or its reciprocal, too little range
 # Tiles that stay in the cache: for BLAS, with few features and with many; and
 # for our own loops, whose transposed table must fit too.
-NARROW_BLAS_TILE, BLAS_TILE = (64, 256), (256, 512)
-LOOP_TILE, WIDE_LOOP_TILE, WIDE = (32, 256), (32, 64), 1000
+NARROW_BLAS_TILE, BLAS_TILE = (32, 256), (256, 512)
+SPARSE_TILE, LOOP_TILE = (32, 512), (32, 256)
+WIDE_LOOP_TILE, WIDE = (32, 64), 1000
 NORM_BYTES = 32  # allowed for each entry of a block that only gives norms
 
 
@@ -70,6 +71,8 @@ class _Compiled(Tiler):
         self.cost = (EXPONENTIAL + terms) * TILE_WORK
         if by_blas:
             shape = NARROW_BLAS_TILE if d < sweep.NARROW else BLAS_TILE
+        elif layout.is_sparse and d < WIDE:
+            shape = SPARSE_TILE
         else:
             shape = LOOP_TILE if d < WIDE else WIDE_LOOP_TILE
         self.recipe = sweep.Recipe(*shape, gamma, self.width)

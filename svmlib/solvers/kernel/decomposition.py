@@ -14,7 +14,10 @@ from svmlib.solvers.problem import DualProblem
 from svmlib.solvers.support.threads import checkpoint
 
 SET_FRACTION = 1 / 4  # of the active variables, within `Tuning`'s bounds
-SET_STEPS, WHOLE_STEPS = 4, 20_000  # a variable of a set; between interrupts
+CHUNK_GROWTH = 1 / 2  # violators that enter, for each support vector so far
+# SMO on a set stops after so many steps a variable, or at this fraction of
+# the violation, since the next set will disturb its solution.
+SET_STEPS, SET_REDUCTION = 4, 0.1
 WORTH_SHRINKING = 0.7  # the largest fraction that may stay active
 STEP_WORK, STEP_WORK_EACH = 100, 0.5  # for a step, and each variable in it
 
@@ -43,7 +46,7 @@ class Variables:
         return Variables(names, v, a, lower, upper, edges)
 
     @property
-    def state(self) -> tuple[Array, Array, Array, Array, Array]:
+    def state(self) -> working_set.State:
         """The arguments that the compiled steps share."""
         return self.v, self.a, self.lower, self.upper, self.edges
 
@@ -98,18 +101,12 @@ class Decomposition:
             goal = working_set.next_goal(violation, gap, dual, unit, tol)
             if goal == 0:
                 break
-            if self.whole is not None:
-                goal = max(violation * working_set.WHOLE_REDUCTION, goal)
-                gain = self._solve_whole(goal, int(min(WHOLE_STEPS, left)))
-            else:
-                goal = max(violation * working_set.SET_REDUCTION, goal)
-                most = int(min(SET_STEPS * self.size, left))
-                gain, count = self._solve_set(goal, most)
-                moved += count
-                due = moved > self.tuning.shrink_after
-                if due and not self.cache.has_room:
-                    moved = 0
-                    self._shrink()
+            goal = max(SET_REDUCTION * violation, goal)
+            gain, count = self._solve_set(self._choose(), goal, left)
+            moved += count
+            if moved > self.tuning.shrink_after and not self.cache.has_room:
+                moved = 0
+                self._shrink()
             dual += gain
         self.a[self.active.names] = self.active.a
 
@@ -124,14 +121,17 @@ class Decomposition:
         self.recent = np.arange(0)
         self.cache: Any = None  # free it before making the next
         gram = self.gram.subset(samples).prepared(self.dtype)
-        self.whole: Array | None = None
-        if n <= tuning.whole_variables:
-            self.whole = gram.block(self.rows, self.rows)
-        else:
-            self.cache = RowCache(gram, self.cache_bytes, self.size)
-            self.methods.add("working sets")
-            if len(self.cache.store):
-                self.methods.add("row cache")
+        m, row_bytes = len(gram), len(gram) * np.dtype(self.dtype).itemsize
+        capacity = int(min(self.cache_bytes / row_bytes, m))
+        fits = n * n * np.dtype(self.dtype).itemsize <= self.cache_bytes / 2
+        self.chunks = fits and n <= tuning.chunk_variables
+        cheap = gram.tiler.cost < tuning.cached_value_work
+        if (cheap and not self.chunks) or capacity < min(self.size, m):
+            capacity = 0
+        self.cache = RowCache(gram, capacity)
+        self.methods.add("chunking" if self.chunks else "working sets")
+        if capacity:
+            self.methods.add("row cache")
 
     def _shrink(self) -> None:
         """Set aside the variables that belong to no violating pair."""
@@ -141,28 +141,33 @@ class Decomposition:
             self.methods.add("shrinking")
             self._activate(self.active[kept])
 
-    def _solve_whole(self, goal: float, most: int) -> float:
-        """Step on all the active variables; return the gain in dual value."""
-        active = self.active
-        a, v = active.a.copy(), active.v.copy()
-        steps = working_set.second_order_smo(
-            self.whole, *active.state, goal, most
-        )
-        self._count(steps, len(a))
-        return float((active.a - a) @ (active.v + v)) / 2
-
-    def _solve_set(self, goal: float, most: int) -> tuple[float, int]:
-        """Solve one working set; return the gain and how many moved."""
-        active = self.active
-        self.recent, chosen = working_set.choose(
-            *active.state, self.recent, self.size, self.steps
-        )
+    def _choose(self) -> Array:
+        """The next working set. A chunk has every free variable in it."""
+        active, size = self.active, self.size
+        if not self.chunks:
+            self.recent, chosen = working_set.choose(
+                active.state, self.recent, size, self.steps
+            )
+            return chosen
+        worst = int(CHUNK_GROWTH * np.count_nonzero(active.a))
+        worst = max(worst, self.tuning.least_working_set)
+        chosen = working_set.chunk(active.state, worst)
         rows = self.rows[chosen]
+        self.cache.load(np.unique(rows) if self.repeats else rows)
+        return chosen
+
+    def _solve_set(
+        self, chosen: Array, goal: float, left: float
+    ) -> tuple[float, int]:
+        """Solve one working set; return the gain and how many moved."""
+        active, rows = self.active, self.rows[chosen]
+        most = int(min(SET_STEPS * max(len(rows), self.size), left))
         K = self.cache.block(rows)
         steps, gain, change = working_set.solve_set(
             K, chosen, active.state, goal, most
         )
-        self._count(steps, len(K))
+        self.steps += steps
+        self.work += steps * (STEP_WORK + STEP_WORK_EACH * len(K))
         moved = change.nonzero()[0]
         rows, change = rows[moved], change[moved]
         if self.repeats:
@@ -173,7 +178,3 @@ class Decomposition:
         cost = READ_WORK if self.cache.has_room else self.gram.tiler.cost
         self.work += (len(rows) * len(active.a) + K.size) * cost
         return gain, len(moved)
-
-    def _count(self, steps: int, variables: int) -> None:
-        self.steps += steps
-        self.work += steps * (STEP_WORK + STEP_WORK_EACH * variables)

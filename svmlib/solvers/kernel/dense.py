@@ -16,24 +16,32 @@ from svmlib.solvers.kernel import active_set, working_set
 from svmlib.solvers.problem import DualProblem
 from svmlib.solvers.support.compilation import FUSED, compiled
 
+REDUCTION = 1e-4  # of the violation, before the gap is estimated again
 EXTRA_STEPS = 100  # for SMO, beyond `Tuning.smo_steps_each` a variable
 PIVOT_WORK = 6e6  # and then for the active-set method
 PIVOT_REDUCTION = 40  # of the goal: that method has one try, so it aims lower
 
 
-def solve_dense(gram: Gram, problem: DualProblem, tol: float) -> Solution:
-    """The solution, if it meets ``tol``; the certificate says if it does."""
-    everyone = np.arange(len(gram))
-    own = K = gram.block(everyone, everyone)
+def solve_dense(
+    gram: Gram, problem: DualProblem, tol: float, dtype: type = np.float64
+) -> Solution:
+    """The solution, if it meets ``tol``; the certificate says if it does.
+
+    The steps go by kernel values of the given type.
+    """
+    everyone, exact = np.arange(len(gram)), dtype is np.float64
+    own = K = gram.in_precision(dtype).block(everyone, everyone)
     if not np.array_equal(problem.rows, everyone):
-        own = gather(K, problem.rows, np.empty(len(problem.rows) ** 2))
+        own = gather(K, problem.rows, np.empty(len(problem.rows) ** 2, dtype))
     a = problem.start.copy()
     steps = optimise(
         own, problem.target, a, problem.lower, problem.upper, problem.edges,
-        problem.unit, tol, gram.tuning.smo_steps_each, PIVOT_WORK,
+        problem.unit, tol, gram.tuning.smo_steps_each,
+        PIVOT_WORK if exact else None,
     )  # fmt: skip
     coef = problem.per_sample(a)
-    scores = times(K, coef)
+    support = coef.nonzero()[0]
+    scores = times(K, coef) if exact else gram.times(support, coef[support])
     rounding = score_rounding(cautious_lengths(gram), coef, scores)
     solution = certified(problem, a, scores, rounding, steps)
     return replace(solution, methods=("dense",))
@@ -85,7 +93,7 @@ def optimise(
         goal = working_set.next_goal(violation, gap, dual, unit, tol)
         if goal == 0:
             break
-        near = max(violation * working_set.WHOLE_REDUCTION, goal)
+        near = max(violation * REDUCTION, goal)
         taken = working_set.second_order_smo(
             K, v, a, lower, upper, edges, near, most - steps
         )

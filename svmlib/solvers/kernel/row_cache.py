@@ -4,7 +4,8 @@ import numpy as np
 
 from svmlib.arrays import Array
 from svmlib.solvers.gram import Gram
-from svmlib.solvers.support.compilation import FUSED, compiled
+from svmlib.solvers.gram.sweep import add_rows
+from svmlib.solvers.support.compilation import compiled
 from svmlib.solvers.support.threads import parallel_map
 from svmlib.solvers.support.tuning import TRANSPOSE_BLOCK
 
@@ -15,24 +16,18 @@ LEAST_RUN, BAND = 2048, 128  # columns that one task adds up; rows it gathers
 class RowCache:
     """A `Gram` that remembers its most recently used rows, up to a size."""
 
-    def __init__(self, gram: Gram, size: float, least: int) -> None:
-        n = len(gram)
-        capacity = int(min(size / np.dtype(gram.dtype).itemsize / n, n))
-        cheap = gram.tiler.cost < gram.tuning.cached_value_work
-        if cheap or capacity < min(least, n):
-            capacity = 0
-        self.gram = gram
+    def __init__(self, gram: Gram, capacity: int) -> None:
+        self.gram, n = gram, len(gram)
         self.store: Array = np.empty((capacity, n), gram.dtype)
         self.slot_of = np.full(n, -1)
         self.row_in = np.full(capacity, -1)
         self.last_used = np.zeros(capacity, int)
-        self.clock = 0
+        self.clock = self.filled = 0
 
     @property
     def has_room(self) -> bool:
-        return len(self.row_in) > 0 and (
-            len(self.row_in) == len(self.gram) or self.row_in[-1] < 0
-        )
+        capacity = len(self.store)
+        return capacity == len(self.gram) or self.filled < capacity
 
     def holds(self, rows: Array) -> bool:
         """Whether these rows can be read without computing any."""
@@ -62,12 +57,13 @@ class RowCache:
         """``K[:, rows] @ coef``, for distinct rows."""
         if len(self.store) == 0:
             return self.gram.times(rows, coef)
-        slots, n = self._load(rows), len(self.gram)
+        self.load(rows)
+        slots, n = self.slot_of[rows], len(self.gram)
         total = np.zeros(n)
         per_task = self.gram.tuning.thread_work / READ_WORK
         width = max(int(per_task / max(len(rows), 1)), LEAST_RUN)
         parallel_map(
-            lambda left: _add_rows(
+            lambda left: add_rows(
                 self.store, slots, coef, left, total[left : left + width]
             ),
             range(0, n, width),
@@ -75,19 +71,22 @@ class RowCache:
         )
         return total
 
-    def _load(self, rows: Array) -> Array:
-        self.clock += 1
-        slots = self.slot_of[rows]
+    def load(self, rows: Array) -> None:
+        """Keep these distinct rows, in place of the least recently used."""
+        slots, self.clock = self.slot_of[rows], self.clock + 1
         self.last_used[slots[slots >= 0]] = self.clock
-        missing = rows[slots < 0]
-        if len(missing):
+        missing, first = rows[slots < 0], self.filled
+        if not len(missing):
+            return
+        self.filled = min(first + len(missing), len(self.store))
+        freed = np.arange(first, self.filled)
+        if len(freed) < len(missing):
             freed = np.argsort(self.last_used, kind="stable")[: len(missing)]
             evicted = self.row_in[freed]
             self.slot_of[evicted[evicted >= 0]] = -1
-            self.slot_of[missing], self.row_in[freed] = freed, missing
-            self.last_used[freed] = self.clock
-            self.gram.write_rows(missing, self.store, freed)
-        return self.slot_of[rows]
+        self.slot_of[missing], self.row_in[freed] = freed, missing
+        self.last_used[freed] = self.clock
+        self.gram.write_rows(missing, self.store, freed)
 
 
 @compiled
@@ -110,13 +109,3 @@ def _complete(block: Array, slots: Array, missing: Array, K: Array) -> None:
     for p, i in enumerate(missing):
         for q, j in enumerate(missing):
             block[np.uint64(i), np.uint64(j)] = K[p, q]
-
-
-@compiled(fastmath=FUSED)
-def _add_rows(
-    store: Array, slots: Array, coef: Array, left: int, total: Array
-) -> None:
-    for k in range(len(slots)):
-        row, weight = store[slots[k], left : left + len(total)], coef[k]
-        for j in range(len(total)):
-            total[j] += weight * row[j]

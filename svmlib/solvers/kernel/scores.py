@@ -42,7 +42,11 @@ class Scores:
         else:
             self.values = self.values.copy()  # solutions keep the old ones
             rough = (self.bounds > 0) & screen
-        if len(moved):
+        if cache and not np.array_equal(cache.gram.samples, gram.samples):
+            cache = None
+        if cache and cache.gram.dtype is np.float64 and cache.holds(moved):
+            self.values += cache.times(moved, change[moved])
+        elif len(moved):
             exact = np.flatnonzero(~rough)
             self.values[exact] += gram.times_at(exact, moved, change[moved])
         if len(moved) and rough.any():
@@ -74,8 +78,6 @@ class Scores:
         radii, own = gram.radii(), gram.radii()[moved]
         far = own > np.sort(own)[int(NEAR_FRACTION * len(own))]
         group = 2 * far + (coef[moved] > 0)
-        if cache and not np.array_equal(cache.gram.samples, gram.samples):
-            cache = None
         for rows in (moved[group == g] for g in np.unique(group)):
             if cache and cache.holds(rows):
                 sums = cache.times(rows, coef[rows])[samples]

@@ -88,8 +88,7 @@ class _Search:
         self.steps, self.max_steps = 0, np.inf
         self.stalled = 0
         self.methods: dict[str, None] = {}  # an ordered set
-        large = len(gram) > self.tuning.float32_samples
-        self.dtype = gram.tiler.fast_dtype if large else np.float64
+        self.dtype = gram.steering_dtype
         dear = len(gram) ** 2 * gram.tiler.cost > self.tuning.screening_work
         self.screens = dear and gram.tiler.radii is not None
         self._move_to(problem.start)

@@ -4,7 +4,7 @@ Everything is in the signed variables of `DualProblem`, where
 ``v = target - K a`` and group g is ``edges[g]:edges[g + 1]``.
 """
 
-from typing import Any
+from typing import Any, TypeAlias
 
 import numpy as np
 
@@ -12,21 +12,27 @@ from svmlib.arrays import Array
 from svmlib.solvers.support.compilation import FUSED, REORDERED, compiled
 from svmlib.solvers.support.tuning import LEAST_CURVATURE, POSITION_BITS, TINY
 
+State: TypeAlias = tuple[Array, Array, Array, Array, Array]
+
 INDEX_BITS = 2**POSITION_BITS - 1
 SNAP = 1 + 1e-13  # a step this close to a bound lands on it
-# The factor by which one call of SMO reduces the violation: on all the active
-# variables, and on a working set, whose solution the next one will disturb.
-WHOLE_REDUCTION, SET_REDUCTION = 1e-4, 0.1
 # Fractions of the violation that would just meet tol: to stop at, to aim for.
 STOP_FRACTION, AIM_FRACTION = 0.8, 0.4
+PILES_EACH, BISECTIONS = 6, 16  # for each violator wanted; of their level
 NOTHING = np.iinfo(np.int64).min
 FLAT_ULPS = 4  # curvature of fewer units in the last place is rounding
 
 
 @compiled(fastmath=FUSED)
+def _bits(x: float) -> Any:
+    """An integer that sorts as x does, if x is not negative."""
+    return np.float64(x).view(np.int64)
+
+
+@compiled(fastmath=FUSED)
 def _key(x: float) -> int:
-    """An integer that sorts as x does: their maximum vectorises."""
-    bits: Any = np.float64(x).view(np.int64)
+    """The same for any x: the maximum of integers vectorises."""
+    bits = _bits(x)
     return bits ^ ((bits >> 63) & ~NOTHING)
 
 
@@ -86,36 +92,53 @@ def next_goal(
 
 
 @compiled(fastmath=FUSED)
-def worst_violators(
-    v: Array, a: Array, lower: Array, upper: Array, edges: Array, count: int
-) -> Array:
-    """In each group, the ``count`` highest v that may rise and lowest that
-    may fall, padded with -1."""
-    chosen = np.full((len(edges) - 1, 2, count), -1)
+def worst_violators(state: State, count: int) -> Array:
+    """Of ``count``, a like number for each group and side; padded with -1."""
+    v, a, lower, upper, edges = state
+    groups = len(edges) - 1
+    chosen = np.full((groups, 2, max(count // (2 * groups), 1)), -1)
     for g in range(len(edges) - 1):
         own = slice(edges[g], edges[g + 1])
-        vs, x, low, up = v[own], a[own], lower[own], upper[own]
-        highest, lowest = extremes(vs, x, low, up)
-        rising, falling = np.full(count, lowest), np.full(count, -highest)
-        for k in range(len(vs)):
-            if (vs[k] > rising[0]) & (x[k] < up[k]):
-                _replace_least(rising, chosen[g, 0], vs[k], edges[g] + k)
-            if (-vs[k] > falling[0]) & (x[k] > low[k]):
-                _replace_least(falling, chosen[g, 1], -vs[k], edges[g] + k)
+        highest, lowest = extremes(v[own], a[own], lower[own], upper[own])
+        _nearly_highest(1.0, v, a, upper, own, lowest, highest, chosen[g, 0])
+        _nearly_highest(-1.0, v, a, lower, own, highest, lowest, chosen[g, 1])
     return chosen.ravel()
 
 
 @compiled(fastmath=FUSED)
-def _replace_least(heap: Array, items: Array, value: float, item: int) -> None:
-    at = 0
-    while 2 * at + 1 < len(heap):
-        child = 2 * at + 1
-        if child + 1 < len(heap):
-            child += int(heap[child + 1] < heap[child])
-        if heap[child] >= value:
-            break
-        heap[at], items[at], at = heap[child], items[child], child
-    heap[at], items[at] = value, item
+def _nearly_highest(
+    sign: float,
+    v: Array,
+    a: Array,
+    bound: Array,
+    own: slice,
+    floor: float,
+    top: float,
+    chosen: Array,
+) -> None:
+    """Choose by ``sign * v``, beyond the floor, among those off this bound.
+
+    Sorting would not vectorise. The variables are dealt into piles, and
+    bisection finds the level that just enough of the piles' best exceed.
+    """
+    low, high, piles = sign * floor, sign * top, PILES_EACH * len(chosen)
+    best, names = np.full(piles, low), np.full(piles, -1)
+    for first in range(own.start, own.stop, piles):
+        for p in range(min(piles, own.stop - first)):
+            k = np.uint64(first + p)
+            if (sign * v[k] > best[p]) & (a[k] != bound[k]):
+                best[p], names[p] = sign * v[k], first + p
+    for _ in range(BISECTIONS):
+        middle, above = (low + high) / 2, 0
+        for p in range(piles):
+            above += best[p] > middle
+        low, high = (middle, high) if above > len(chosen) else (low, middle)
+    count = 0
+    for least, most in (high, np.inf), (low, high):
+        for p in range(piles):
+            if count < len(chosen):
+                chosen[count] = names[p]
+                count += (least < best[p]) & (best[p] <= most)
 
 
 @compiled(fastmath=FUSED)
@@ -129,88 +152,57 @@ def second_order_smo(
     goal: float,
     most_steps: int,
 ) -> int:
-    """Step on pairs, changing a and v, until the violation is at most goal."""
-    diagonal = np.empty(len(v))
-    for k in range(len(v)):
+    """Step on pairs, changing a and v, until the violation is at most goal.
+
+    The last bits of a key carry a position, so a maximum finds an argmax.
+    """
+    n, flat = len(v), FLAT_ULPS * np.finfo(K.dtype).eps
+    # What is added to v so that a variable at its bound is never chosen.
+    no_rise, no_fall, diagonal = np.empty(n), np.empty(n), np.empty(n)
+    for k in range(n):
+        no_rise[k] = 0.0 if a[k] < upper[k] else -np.inf
+        no_fall[k] = 0.0 if a[k] > lower[k] else np.inf
         diagonal[k] = K[k, k]
-    flat = FLAT_ULPS * np.finfo(K.dtype).eps
-    for step in range(most_steps):
-        violation, i, own = 0.0, -1, slice(0, 0)
+    i, j, s, step = np.uint64(0), np.uint64(0), 0.0, 0
+    while True:
+        violation, rose, fell = 0.0, i, j
         for g in range(len(edges) - 1):
-            group = slice(edges[g], edges[g + 1])
-            first, size = _most_violating(
-                v[group], a[group], lower[group], upper[group]
-            )
-            if size > violation:
-                violation, i, own = size, edges[g] + first, group
-        if violation <= goal:
-            return step
-        j = own.start + _best_partner(
-            v[i], K[i, i], K[i][own], diagonal[own], v[own], a[own], lower[own]
-        )
-        if not (v[i] > v[j] and a[j] > lower[j]):
+            group = range(np.uint64(edges[g]), np.uint64(edges[g + 1]))
+            highest: Any = NOTHING
+            for k in group:  # finish the last step while choosing the next
+                v[k] -= s * (np.float64(K[rose, k]) - K[fell, k])
+                key = _key(v[k] + no_rise[k])
+                highest = max(highest, key & ~INDEX_BITS | np.int64(k))
+            first = np.uint64(highest & INDEX_BITS)
+            top, own = v[first] + no_rise[first], diagonal[first]
+            steepest = best = 0
+            for k in group:  # the partner of most gain, slope^2 / eta
+                slope = top - (v[k] + no_fall[k])
+                slope = slope if slope > 0 else 0.0
+                eta = abs(own + diagonal[k] - 2.0 * K[first, k])
+                key = _bits(slope * slope / (eta + LEAST_CURVATURE))
+                best = max(best, key & ~INDEX_BITS | np.int64(k))
+                steepest = max(steepest, _bits(slope))
+            if _value(steepest) > violation:
+                violation = _value(steepest)
+                i, j = first, np.uint64(best & INDEX_BITS)
+        useful = v[i] > v[j] and a[j] > lower[j]
+        if violation <= goal or step >= most_steps or not useful:
             return step
         scale = abs(diagonal[i]) + abs(diagonal[j])
         eta = max(diagonal[i] + diagonal[j] - 2.0 * K[i, j], flat * scale)
         rise, fall = upper[i] - a[i], a[j] - lower[j]
-        s = min((v[i] - v[j]) / (eta + TINY), rise, fall)
+        s, step = min((v[i] - v[j]) / (eta + TINY), rise, fall), step + 1
         a[i] = upper[i] if s * SNAP >= rise else a[i] + s
         a[j] = lower[j] if s * SNAP >= fall else a[j] - s
-        row_i, row_j = K[i], K[j]
-        for k in range(len(v)):
-            v[k] -= s * (np.float64(row_i[k]) - row_j[k])
-    return most_steps
-
-
-@compiled(fastmath=FUSED)
-def _most_violating(
-    v: Array, a: Array, lower: Array, upper: Array
-) -> tuple[int, float]:
-    """The variable of highest v that may rise, and the violation."""
-    highest = lowest = NOTHING
-    for k in range(len(v)):
-        # The key's last bits carry the index, so max finds the argmax.
-        key = _key(v[k]) & ~INDEX_BITS
-        highest = max(highest, key | k if a[k] < upper[k] else NOTHING)
-        lowest = max(
-            lowest, ~key & ~INDEX_BITS | k if a[k] > lower[k] else NOTHING
-        )
-    if highest == NOTHING or lowest == NOTHING:
-        return 0, 0.0
-    i = highest & INDEX_BITS
-    return i, v[i] - v[lowest & INDEX_BITS]
-
-
-@compiled(fastmath=FUSED)
-def _best_partner(
-    v_i: float,
-    K_ii: float,
-    row: Array,
-    diagonal: Array,
-    v: Array,
-    a: Array,
-    lower: Array,
-) -> int:
-    """The j that maximises the unclipped gain (v_i - v_j)^2 / eta."""
-    best: Any = 0
-    for k in range(len(v)):
-        slope = v_i - v[k]
-        eta = abs(K_ii + diagonal[k] - 2.0 * row[k]) + LEAST_CURVATURE
-        gain = slope * slope / eta if (slope > 0) & (a[k] > lower[k]) else 0.0
-        best = max(best, np.float64(gain).view(np.int64) & ~INDEX_BITS | k)
-    return best & INDEX_BITS
+        for moved in i, j:
+            no_rise[moved] = 0.0 if a[moved] < upper[moved] else -np.inf
+            no_fall[moved] = 0.0 if a[moved] > lower[moved] else np.inf
 
 
 @compiled
 def choose(
-    v: Array,
-    a: Array,
-    lower: Array,
-    upper: Array,
-    edges: Array,
-    recent: Array,
-    size: int,
-    offset: int,
+    state: State, recent: Array, size: int, offset: int
 ) -> tuple[Array, Array]:
     """A working set, in order of priority and in order of position.
 
@@ -218,10 +210,10 @@ def choose(
     then an even spread. The worst violators lie close together, and on noisy
     data they can only move far if the set has partners from elsewhere.
     """
-    n, count, taken = len(v), 0, np.zeros(len(v), np.bool_)
+    _, a, lower, upper, _ = state
+    n, count, taken = len(a), 0, np.zeros(len(a), np.bool_)
     chosen = np.empty(size, np.int64)
-    each = max(size // (4 * (len(edges) - 1)), 1)
-    for i in worst_violators(v, a, lower, upper, edges, each):
+    for i in worst_violators(state, size // 2):
         if i >= 0 and not taken[i]:
             chosen[count], taken[i], count = i, True, count + 1
     for i in recent:
@@ -232,18 +224,36 @@ def choose(
         i = (offset + k * n // spare) % n
         if not taken[i]:
             chosen[count], taken[i], count = i, True, count + 1
-    ordered, k = np.empty(count + 1, np.int64), 0
-    for i in range(n):
-        ordered[k] = i
-        k += taken[i]
-    return chosen[:count], ordered[:count]
+    return chosen[:count], _positions(taken)
+
+
+@compiled
+def chunk(state: State, count: int) -> Array:
+    """The free variables and the worst violators, in order of position."""
+    _, a, lower, upper, _ = state
+    taken = np.empty(len(a), np.bool_)
+    for i in range(len(a)):
+        taken[i] = (lower[i] < a[i]) & (a[i] < upper[i])
+    for i in worst_violators(state, count):
+        taken[i] |= i >= 0
+    return _positions(taken)
+
+
+@compiled
+def _positions(marked: Array) -> Array:
+    """``np.flatnonzero(marked)``, without a branch to mispredict."""
+    found, count = np.empty(len(marked) + 1, np.int64), 0
+    for i in range(len(marked)):
+        found[count] = i
+        count += marked[i]
+    return found[:count]
 
 
 @compiled
 def solve_set(
     K: Array,
     chosen: Array,
-    state: tuple[Array, Array, Array, Array, Array],
+    state: State,
     goal: float,
     most_steps: int,
 ) -> tuple[int, float, Array]:

@@ -4,16 +4,12 @@ For dense data ``columns`` is None, and Numba drops the branch that does not
 apply as it compiles.
 """
 
-from typing import Any
-
 import numpy as np
-from llvmlite import ir
-from numba import types
-from numba.extending import intrinsic
 
 from svmlib.arrays import Array
 from svmlib.solvers.linear.design import STEP_WORK
 from svmlib.solvers.support.compilation import REORDERED, compiled
+from svmlib.solvers.support.instructions import prefetch
 from svmlib.solvers.support.rows import add, dot
 
 # All that a step needs to know of its variable, in one 64-byte cache line.
@@ -26,24 +22,6 @@ VARIABLE = np.dtype(
 SHRINK = 0.25
 AHEAD = 6  # how many steps early to ask the memory for a row
 LINE, PREFETCHED = 8, 128  # floats in a cache line, and asked for of a row
-
-
-def _prefetch(typing: Any, array: Any, index: Any) -> Any:
-    """Start loading ``array[index]`` into the cache, without waiting."""
-
-    def generate(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-        data = context.make_array(array)(context, builder, args[0]).data
-        word, pointer = ir.IntType(32), ir.IntType(8).as_pointer()
-        kind = ir.FunctionType(ir.VoidType(), [pointer, word, word, word])
-        hint = builder.module.declare_intrinsic("llvm.prefetch.p0", fnty=kind)
-        address = builder.bitcast(builder.gep(data, [args[1]]), pointer)
-        builder.call(hint, [address, word(0), word(3), word(1)])
-        return context.get_dummy_value()
-
-    return types.void(array, index), generate
-
-
-prefetch: Any = intrinsic(_prefetch)
 
 
 @compiled(fastmath=REORDERED)

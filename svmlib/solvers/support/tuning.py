@@ -61,11 +61,14 @@ class Tuning:
     dense_variables, dense_linear_variables
         Up to this many variables, SMO runs on the whole kernel matrix in one
         compiled call. With the linear kernel the alternative starts slower.
-    shared_samples
-        The most samples in a kernel matrix that pairs of classes share. A
-        larger one is slower than many small ones.
-    whole_variables
-        Decomposition needs no working sets for this many active variables.
+    dense_work
+        The most work for that matrix. Beyond it, only its needed rows pay.
+    shared_variables, shared_samples
+        Pairs of classes with at most so many samples share a kernel matrix of
+        at most so many. A larger one is slower than many small ones.
+    chunk_variables
+        With no more active variables, and room for their kernel matrix, each
+        working set has all the free ones, which takes far fewer rounds.
     least_working_set, most_working_set
         Bounds on the variables in a working set. Smaller ones waste BLAS, and
         larger ones take SMO out of the processor's cache.
@@ -137,13 +140,15 @@ class Tuning:
 
     sparse_density: float = 0.15
     summed_density: float = 0.015
-    float32_samples: int = 1000
+    float32_samples: int = 640
     screening_work: float = 3e6
     symmetric_run: int = 512
-    dense_variables: int = 900
+    dense_variables: int = 1400
     dense_linear_variables: int = 1200
+    dense_work: float = 1.5e6
+    shared_variables: int = 500
     shared_samples: int = 4000
-    whole_variables: int = 1300
+    chunk_variables: int = 3000
     least_working_set: int = 128
     most_working_set: int = 1024
     shrink_after: int = 300
@@ -179,7 +184,7 @@ class Tuning:
         largest = max(
             self.dense_variables,
             self.dense_linear_variables,
-            self.whole_variables,
+            self.chunk_variables,
             self.most_working_set,
         )
         if largest > 2**POSITION_BITS:
