@@ -124,7 +124,7 @@ def jobs() -> Iterator[tuple[str, Job]]:
             f"{kernel} `SVC.fit`, 3,000 usps rows",
             fit("SVC", usps, kernel=kernel),
         )
-    for m in 200, 1000, 8000:
+    for m in 200, 1000, 3000, 8000:
         load = changed(noisy(m), pairwise.rbf_kernel)
         yield (
             f"precomputed `SVC.fit`, {m:,} rows",

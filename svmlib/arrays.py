@@ -22,6 +22,11 @@ def count(X: Any) -> int:
     return X.shape[0] if hasattr(X, "shape") else len(X)
 
 
+def columns(K: Matrix, chosen: Array) -> Array:
+    """Some columns of a dense or sparse matrix, written out in full."""
+    return K.take(chosen, 1) if type(K) is np.ndarray else dense(K[:, chosen])
+
+
 def take(X: Any, rows: Array) -> Any:
     """Some of those samples, in a container of the same kind."""
     if isinstance(X, list | tuple):

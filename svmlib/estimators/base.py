@@ -8,7 +8,7 @@ from sklearn.base import ClassifierMixin
 from sklearn.utils import Tags
 
 from svmlib import kernels
-from svmlib.arrays import Array, Matrix, count, dense, take
+from svmlib.arrays import Array, Matrix, columns, count, dense, take
 from svmlib.estimators import monomials
 from svmlib.estimators.result import Result
 from svmlib.estimators.stored import Stored
@@ -133,10 +133,12 @@ class KernelSVM(SVM):
         def combined(K: Array) -> Array:
             return finish(self._combine(K))
 
+        if not len(self.support_):
+            return finish(np.zeros((models, count(X)))).T
         if self.kernel_ is None:
             return self._in_blocks(
                 X,
-                lambda B: combined(dense(B[:, self.support_]).T),
+                lambda B: combined(columns(B, self.support_).T),
                 max(models, len(self.support_)),
             )
         expansion = self._expansion(self.support_vectors_)

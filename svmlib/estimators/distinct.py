@@ -64,7 +64,7 @@ class Distinct:
         ``coef`` has a column for each distinct sample. Returns the rows of X
         that get any, in order within their ``groups``, and their columns.
         """
-        used = np.flatnonzero(np.take(coef.any(axis=0), self.owner))
+        used = np.take(coef.any(axis=0), self.owner).nonzero()[0]
         columns = self.owner[used]
         if len(self.copies) > len(self.samples):
             capacity = C * self.copy_weights[used]

@@ -12,7 +12,7 @@ from sklearn.base import ClassNamePrefixFeaturesOutMixin, TransformerMixin
 from sklearn.utils import check_random_state
 
 from svmlib import kernels
-from svmlib.arrays import EPS, Array, Matrix, count, dense, take
+from svmlib.arrays import EPS, Array, Matrix, columns, count, take
 from svmlib.estimators.base import Estimator, refuse_overflow
 from svmlib.estimators.distinct import Distinct
 from svmlib.estimators.kernel_checks import checked_gram
@@ -148,7 +148,7 @@ class Nystroem(_FeatureMap):
         """The features of each row: a dense array, ``n_components`` wide."""
         X = prediction_data(self, X)
         if self.kernel_ is None:
-            return self._normalised(dense(X[:, self.component_indices_]).T).T
+            return self._normalised(columns(X, self.component_indices_).T).T
         expansion = self._expansion(self.components_)
         return expansion.map(self._normalised, X, self._n_features_out)
 

@@ -25,9 +25,14 @@ def row_ranks(X: Any) -> Array:
         table = np.asarray(X, dtype=object if isinstance(X, list) else None)
         try:
             numbers = table.astype(float).reshape(len(table), -1)
-            return np.unique(numbers, axis=0, return_inverse=True)[1]
         except (TypeError, ValueError):  # text, or a table of mixed types
             keys = [repr(row) for row in table.tolist()]
+        else:
+            # Bytes that sort as the numbers do: far quicker than a record.
+            bits = np.add(numbers, 0.0, order="C").view(np.int64)
+            rows = (bits ^ (bits >> 63 | -(2**63))).astype(">i8")
+            rows = rows.view(f"V{rows[0].nbytes}")[:, 0]
+            return np.unique(rows, return_inverse=True)[1]
     rank = {key: n for n, key in enumerate(sorted(set(keys)))}
     return np.array([rank[key] for key in keys])
 
@@ -49,15 +54,15 @@ def held_out_weights(
     distinct point, or one copy of a discrete point. There are fewer than
     ``n_folds`` folds if the classes have too few cards to go round.
     """
-    (code, rank), group = np.unique(
-        [codes, ranks], axis=1, return_inverse=True
-    )
+    points = ranks.max() + 1
+    both, group = np.unique(codes * points + ranks, return_inverse=True)
+    code, rank = np.divmod(both, points)
     total = np.bincount(group, weights)
     common = total >= max(MANY_COPIES, LARGE_SHARE * total.sum())
     discrete = (total % 1 == 0) & (common | (np.bincount(rank)[rank] > 1))
     cards = np.where(discrete, total, 1.0)
     second_largest = np.sort(np.bincount(code, cards))[-2]
-    n_folds = int(np.clip(second_largest, 2, n_folds))
+    n_folds = int(min(max(second_largest, 2), n_folds))
 
     # Lay the samples end to end along the pack, in order of class and rank.
     length = np.where(discrete[group], weights, 1.0)
@@ -70,7 +75,7 @@ def held_out_weights(
 
     def dealt(position: Array) -> Array:
         rounds, rest = np.divmod(position, n_folds)
-        return rounds + np.clip(rest - np.arange(n_folds)[:, None], 0, 1)
+        return rounds + (rest - np.arange(n_folds)[:, None]).clip(0, 1)
 
     held = dealt(start + length) - dealt(start)
     return np.where(discrete[group], held, held.round() * weights)

@@ -80,7 +80,7 @@ class _LinearSVM(SVM):
             report(result.gaps.max())
         reporting.warn_if_short(result, self.tol, weights)
         self._record(result)
-        support = np.flatnonzero(result.coef.any(axis=0))
+        support = np.nonzero(result.coef.any(axis=0))[0]
         self.support_, self.dual_coef_ = rows[support], result.coef[:, support]
         # Stored by columns, as prediction reads it.
         self.coef_ = np.asfortranarray(result.w)

@@ -1,5 +1,6 @@
 """Any number of classes from a binary kernel SVM: one for each pair."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any, Self
@@ -7,12 +8,11 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import ArrayLike
 from scipy import sparse
-from sklearn.base import clone
 from sklearn.exceptions import NotFittedError
 from sklearn.utils.metaestimators import available_if
 
-from svmlib.arrays import Array, Matrix
-from svmlib.estimators import platt, validation
+from svmlib.arrays import Array, Matrix, take
+from svmlib.estimators import folds, platt, validation
 from svmlib.estimators.base import Classifier
 from svmlib.estimators.distinct import Distinct
 from svmlib.estimators.exact import LIBSVM_CONSTRAINTS, ExactSVM
@@ -22,6 +22,8 @@ from svmlib.solvers.certificate import Solution
 from svmlib.solvers.kernel import pairs as batch
 from svmlib.solvers.support.compilation import REORDERED, compiled
 from svmlib.solvers.support.threads import own_threads, parallel_map
+
+FOLDS = 5
 
 
 @dataclass
@@ -70,6 +72,10 @@ class OneVsOne(Classifier, ExactSVM):
         """Solve for two classes; ``a`` has an entry for each of the rows."""
         raise NotImplementedError
 
+    def _margins(self, result: Result) -> Array | float:
+        """By what each pair's scores are divided to have margins of 1."""
+        return 1.0
+
     def _finish(self, result: Result, totals: Array) -> None:
         """Whatever the formulation does with the model, once it is stored."""
 
@@ -87,7 +93,15 @@ class OneVsOne(Classifier, ExactSVM):
         edges = labels.searchsorted(np.arange(c + 1))
         totals = np.bincount(labels, data.weights)
         cost = self._cost(X, data, totals)
-        solve_all = partial(self._solve_pairs, edges, data.weights, cost)
+        held_out: list[platt.HeldOut] = []
+
+        def solve_all(route: Route) -> Result:
+            result = self._solve_pairs(edges, data.weights, cost, route)
+            if self.probability:
+                given = validation.checked_weights(sample_weight, len(codes))
+                held_out[:] = self._held_out(X, data, labels, given, route)
+            return result
+
         result = solve_by_best_route(self, X, data.samples, weights, solve_all)
         if c > 2:
             for array in result.coef, result.intercepts, result.w:
@@ -103,12 +117,7 @@ class OneVsOne(Classifier, ExactSVM):
         for name in "slope_", "offset_":
             self.__dict__.pop(name, None)
         if self.probability:
-            plain = clone(self).set_params(probability=False, verbose=False)
-            calibrator = platt.PlattClassifier(plain)
-            calibrator._scores_rare_in_sample = True
-            self.slope_, self.offset_ = calibrator._sigmoids(
-                X, y, sample_weight, self.classes_
-            )
+            self.slope_, self.offset_ = platt.sigmoids(held_out, self.classes_)
         return self
 
     def decision_function(self, X: Matrix) -> Array:
@@ -159,6 +168,67 @@ class OneVsOne(Classifier, ExactSVM):
         self.n_support_.cumsum(out=edges[1:])
         return batch.pair_sums(self.dual_coef_, edges, K)
 
+    def _held_out(
+        self,
+        X: Matrix,
+        data: Distinct,
+        codes: Array,
+        given: Array,
+        route: Route,
+    ) -> Iterator[platt.HeldOut]:
+        """Cross-validate, on the kernel and the class weights of all the data.
+
+        ``given`` are the weights of the rows of X, before the class weights.
+        """
+        c, route = len(self.classes_), route.for_many_problems()
+        edges = codes.searchsorted(np.arange(c + 1))
+        weights = np.bincount(data.owner, given[data.copies])
+        if self.kernel_ is None:
+            ranks = folds.gram_ranks(X, given)[data.samples]
+        else:
+            ranks = folds.row_ranks(take(X, data.samples))
+        for test in folds.held_out_weights(ranks, codes, weights, FOLDS):
+            train = data.weights * np.maximum(1 - test / weights, 0)
+            totals = np.bincount(codes, train)
+            if not totals.all():  # a class of one sample is scored in sample
+                train = np.where(totals[codes] > 0, train, data.weights)
+                totals = np.bincount(codes, train)
+            cost = self._cost(X, data, totals)
+            result = self._solve_pairs(edges, train, cost, route)
+            if len(rows := test.nonzero()[0]):
+                scores = self._fold_scores(route, edges, result, rows)
+                yield scores, self.classes_[codes[rows]], test[rows]
+
+    def _fold_scores(
+        self, route: Route, edges: Array, result: Result, rows: Array
+    ) -> Array:
+        """What `_class_scores` would give for these samples."""
+        c, b = len(edges) - 1, result.intercepts.sum(axis=1) / 2
+        margins = self._margins(result)
+
+        def by_class(sums: Array) -> Array:
+            scores = np.ascontiguousarray((sums.T + b) / margins)
+            return (scores if c == 2 else _votes(-scores, c)).T
+
+        if route.features is not None:
+            return by_class(result.w @ route.features[rows].T).T
+        assert route.gram is not None
+        used: Any = result.coef.any(axis=0)
+        used[0] = True  # a fit that was cut short may have no support
+        support = used.nonzero()[0]
+        sums = partial(
+            batch.pair_sums,
+            result.coef[:, support],
+            support.searchsorted(edges),
+        )
+        return route.gram.map(
+            lambda K: by_class(sums(K)),
+            support,
+            rows,
+            c if c > 2 else 1,
+            len(b),
+        )
+
     def _solve_pairs(
         self, edges: Array, weights: Array, cost: float, route: Route
     ) -> Result:
@@ -170,13 +240,16 @@ class OneVsOne(Classifier, ExactSVM):
         result.edges = edges
         if route.gram is not None and cost < np.inf:
             work = len(weights) ** 2 + batch.PAIR_WORK * len(table)
-            aim, nu = route.tuning.aim(tol, work), getattr(self, "nu", 0.0)
+            aim, nu = (
+                route.tuning.aim(tol, work if route.polishes else np.inf),
+                getattr(self, "nu", 0.0),
+            )
             batch.try_pairs(
-                route.gram, pairs, cost * weights, float(nu), float(aim),
-                aim < tol, route.shared_variables, route.cache_bytes,
+                route.gram, pairs, cost * weights, float(nu), float(tol),
+                float(aim), route.shared_variables, route.cache_bytes,
                 route.report,
             )  # fmt: skip
-            if np.isfinite(result.violation).any():
+            if result.violation.min() < np.inf:
                 result.methods.add("dense")
         solved = (result.errors <= tol) & (result.steps <= route.max_steps)
         if route.features is not None:
@@ -195,7 +268,8 @@ class OneVsOne(Classifier, ExactSVM):
         route: Route,
         result: Result,
     ) -> None:
-        everyone, c = np.arange(len(weights)), len(pairs.edges) - 1
+        used, c = weights.nonzero()[0], len(pairs.edges) - 1
+        present = np.split(used, used.searchsorted(pairs.edges[1:-1]))
         share = not route.gram or route.gram.tiler.thread_safe
         with own_threads() as threads:
             share &= len(left) > max(threads / 2, 2)
@@ -203,11 +277,11 @@ class OneVsOne(Classifier, ExactSVM):
             route = replace(route, cache_bytes=route.cache_bytes / threads)
 
         def solve(pair: list[int]) -> None:
-            negative, positive = (everyone[pairs.members(k)] for k in pair)
-            rows = np.concatenate([negative, positive])
-            y = np.repeat([-1.0, 1.0], [len(negative), len(positive)])
+            first, second = (present[k] for k in pair)
+            rows = np.concatenate([first, second])
+            y = np.repeat([-1.0, 1.0], [len(first), len(second)])
             found = self._solve_pair(route, rows, y, weights[rows])
-            pairs.store(pair[0], pair[1], found)
+            pairs.store(pair[0], pair[1], rows, found)
             result.methods.update(found.methods)
             if result.w is not None:
                 result.w[batch.pair_number(*pair, c)] = found.w

@@ -30,7 +30,9 @@ from svmlib.estimators import validation
 from svmlib.estimators.folds import gram_ranks, held_out_weights, row_ranks
 from svmlib.estimators.reporting import warn
 from svmlib.estimators.stored import Stored
-from svmlib.solvers.platt import fit_sigmoid
+from svmlib.solvers.approximate.sigmoid import fit_sigmoid
+
+HeldOut = tuple[Array, Array, Array]  # a fold's test scores, labels, weights
 
 
 class PlattClassifier(MetaEstimatorMixin, ClassifierMixin, Stored):
@@ -69,8 +71,6 @@ class PlattClassifier(MetaEstimatorMixin, ClassifierMixin, Stored):
         "cv": ["cv_object"],
     }
 
-    # For `SVC`, which like its namesake accepts a class of one sample.
-    _scores_rare_in_sample = False
     # Under metadata routing, these reach `fit` without being asked for.
     __metadata_request__fit = {"sample_weight": True, "groups": True}
 
@@ -91,7 +91,11 @@ class PlattClassifier(MetaEstimatorMixin, ClassifierMixin, Stored):
         ``groups`` label the samples that must not be split between folds.
         """
         validation.check_parameters(self)
-        X, labels, weights = self._checked(X, y, sample_weight)
+        classes, codes = validation.checked_labels(self, y)
+        X, labels = indexable(X, classes[codes])
+        if get_tags(self).input_tags.pairwise:
+            X = check_array(X, accept_sparse="csr", input_name="X")
+        weights = validation.checked_weights(sample_weight, len(labels))
         # The estimator sees the data first, so its own checks speak first.
         self.estimator_ = self._trained(X, labels, weights)
         validate_data(self, X, skip_check_array=True)
@@ -99,9 +103,17 @@ class PlattClassifier(MetaEstimatorMixin, ClassifierMixin, Stored):
         self.classes_ = np.intersect1d(labels[weights > 0], known)
         if len(self.classes_) < 2:
             raise ValueError("Probabilities need more than one class.")
-        self.slope_, self.offset_ = self._sigmoids(
-            X, labels, weights, self.classes_, groups
-        )
+        # The estimator's class_weight may leave a class out. It must still
+        # be shown that class, but no fold holds it out.
+        left_out = weights * ~np.isin(labels, self.classes_)
+        held_out = [
+            self._held_out(X, labels, train + left_out, test)
+            for train, test in self._folds(
+                X, labels, weights - left_out, groups
+            )
+            if test.any()
+        ]
+        self.slope_, self.offset_ = sigmoids(held_out, self.classes_)
         return self
 
     def predict_proba(self, X: Any) -> Array:
@@ -118,55 +130,6 @@ class PlattClassifier(MetaEstimatorMixin, ClassifierMixin, Stored):
         """The most probable class, which the raw score need not favour."""
         best = self.predict_proba(X).argmax(axis=1)
         return self.classes_[best]
-
-    def _checked(
-        self, X: Any, y: ArrayLike, sample_weight: ArrayLike | None
-    ) -> tuple[Any, Array, Array]:
-        classes, codes = validation.checked_labels(self, y)
-        X, labels = indexable(X, classes[codes])
-        if get_tags(self).input_tags.pairwise:
-            X = check_array(X, accept_sparse="csr", input_name="X")
-        weights = validation.checked_weights(sample_weight, len(labels))
-        return X, labels, weights
-
-    def _sigmoids(
-        self,
-        X: Any,
-        y: ArrayLike,
-        sample_weight: ArrayLike | None,
-        classes: Array,
-        groups: ArrayLike | None = None,
-    ) -> Array:
-        """The slopes and the offsets, from cross-validated scores."""
-        self.classes_ = classes
-        X, labels, weights = self._checked(X, y, sample_weight)
-        # The estimator's class_weight may leave a class out. It must still
-        # be shown that class, but no fold holds it out.
-        left_out = weights * ~np.isin(labels, classes)
-        folds = self._folds(X, labels, weights - left_out, groups)
-        held_out = [
-            self._held_out(X, labels, train + left_out, test)
-            for train, test in folds
-            if test.any()
-        ]
-        scores, labels, weights = map(
-            np.concatenate, zip(*held_out, strict=True)
-        )
-        scored = classes[-scores.shape[1] :]
-        sigmoids = np.transpose(
-            [
-                fit_sigmoid(s, np.where(labels == label, 1, -1), weights)
-                for s, label in zip(scores.T, scored, strict=True)
-            ]
-        )
-        if not sigmoids[0].all():
-            warn(
-                "On held-out data, higher scores do not favour the classes "
-                f"{scored[sigmoids[0] == 0].tolist()}, so their sigmoids "
-                "ignore the score. The estimator does no better than chance "
-                "on them: change its parameters or give it more data."
-            )
-        return sigmoids
 
     def _folds(
         self, X: Any, labels: Array, weights: Array, groups: ArrayLike | None
@@ -193,14 +156,9 @@ class PlattClassifier(MetaEstimatorMixin, ClassifierMixin, Stored):
 
     def _held_out(
         self, X: Any, labels: Array, train: Array, test: Array
-    ) -> tuple[Array, Array, Array]:
-        """Scores, labels and weights of one fold's test samples."""
+    ) -> HeldOut:
         seen, unseen = np.flatnonzero(train), np.flatnonzero(test)
-        missing = np.setdiff1d(self.classes_, labels[seen])
-        if len(missing) and self._scores_rare_in_sample:
-            train = train + test * np.isin(labels, missing)
-            seen = np.flatnonzero(train)
-        elif len(missing):
+        if len(missing := np.setdiff1d(self.classes_, labels[seen])):
             raise ValueError(
                 f"Too few samples of the classes {missing.tolist()}: holding "
                 "out one fold leaves none to train on. Probabilities need at "
@@ -248,6 +206,27 @@ class PlattClassifier(MetaEstimatorMixin, ClassifierMixin, Stored):
         tags = super().__sklearn_tags__()
         tags.input_tags = get_tags(self.estimator).input_tags
         return tags
+
+
+def sigmoids(held_out: list[HeldOut], classes: Array) -> Array:
+    """The slopes and the offsets, from the scores of every fold."""
+    parts = zip(*held_out, strict=True)
+    scores, labels, weights = map(np.concatenate, parts)
+    scored = classes[-scores.shape[1] :]
+    found = np.transpose(
+        [
+            fit_sigmoid(s, labels == label, weights)
+            for s, label in zip(scores.T.copy(), scored, strict=True)
+        ]
+    )
+    if not found[0].all():
+        warn(
+            "On held-out data, higher scores do not favour the classes "
+            f"{scored[found[0] == 0].tolist()}, so their sigmoids ignore the "
+            "score. The estimator does no better than chance on them: change "
+            "its parameters or give it more data."
+        )
+    return found
 
 
 def log_probabilities(scores: Array, slope: Array, offset: Array) -> Array:

@@ -107,7 +107,7 @@ def warn_if_constant(primal: Array, constant: Array) -> None:
 
 def warn_if_tube_holds_everything(y: Array, epsilon: float) -> None:
     """Warn that the best regression model is a constant, if it is."""
-    if 0 < np.ptp(y) <= 2 * epsilon:
+    if epsilon and 0 < np.ptp(y) <= 2 * epsilon:
         warn(
             f"epsilon={epsilon:g} is at least half the range of the targets "
             f"({np.ptp(y):g}), so the tube holds every point and the model "

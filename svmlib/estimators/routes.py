@@ -46,6 +46,22 @@ class Route:
     can_lift: bool = False  # to monomials, if the Gram matrix fails
     lifted: bool = False  # the features are monomials, and so are rounded
 
+    polishes: bool = True
+
+    def for_many_problems(self) -> "Route":
+        """The same without extra digits, and with a small matrix kept."""
+        gram = self.gram
+        if (
+            gram
+            and len(gram) <= self.shared_variables
+            and not gram.tiler.held_bytes
+        ):
+            everyone = np.arange(len(gram))
+            gram = Gram(
+                None, gram.block(everyone, everyone), tuning=self.tuning
+            )
+        return replace(self, gram=gram, polishes=False)
+
     @cached_property
     def dense_variables(self) -> int:
         """The largest problem that gets a first try on its whole matrix."""
@@ -87,7 +103,7 @@ class Route:
         if gram and n <= self.dense_variables:
             rough = F is None and aim >= FLOAT32_TOL
             dtype = gram.steering_dtype if rough else np.float64
-            found = solve_dense(gram, problem, aim, dtype)
+            found = solve_dense(gram, problem, asked, aim, dtype)
             met = found.certificate.error <= tol
             if not met or found.steps > self.max_steps:
                 tried, found = found.methods, None

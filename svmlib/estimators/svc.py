@@ -42,8 +42,9 @@ class SVC(OneVsOne):
     coef0 : float, default=0.0
         Of the polynomial kernel.
     probability : bool, default=False
-        Also fit sigmoids as `PlattClassifier` does, with five more fits.
-        `predict` then returns the most probable class.
+        Also fit sigmoids as `PlattClassifier` does, with five more fits. These
+        keep the gamma and the class weights of all the data. `predict` then
+        returns the most probable class.
     tol : float, default=1e-3
         The fit stops when the relative duality gap and the KKT violation are
         both at most this.
@@ -241,8 +242,11 @@ class NuSVC(OneVsOne):
             )
         return found
 
+    def _margins(self, result: Result) -> Array:
+        return np.abs(_rho(result.intercepts.T))
+
     def _finish(self, result: Result, totals: Array) -> None:
-        c, self.rho_ = len(totals), np.abs(_rho(result.intercepts.T))
+        c, self.rho_ = len(totals), self._margins(result)
         self.intercept_ /= self.rho_
         if self._w is not None:
             self._w /= self.rho_[:, None]

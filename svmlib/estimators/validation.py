@@ -1,5 +1,6 @@
 """Checks on parameters and data, and every private name from scikit-learn."""
 
+import inspect
 import math
 from collections.abc import Callable
 from functools import cache, wraps
@@ -11,7 +12,12 @@ from numpy.typing import ArrayLike
 from scipy import sparse
 from sklearn.base import BaseEstimator
 from sklearn.utils import _safe_indexing
-from sklearn.utils._param_validation import HasMethods, Interval, StrOptions
+from sklearn.utils._param_validation import (
+    HasMethods,
+    Interval,
+    StrOptions,
+    validate_parameter_constraints,
+)
 from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import (
     _check_sample_weight,
@@ -22,9 +28,11 @@ from sklearn.utils.validation import (
 
 from svmlib.arrays import Array, Matrix, count
 from svmlib.kernels import Kernel
+from svmlib.solvers.support.threads import parallel_map
 from svmlib.sparse_rows import canonical, well_formed
 
 MAX_CLASSES = 3000
+SUMMED_AT_ONCE = 2**21  # entries, by one thread, to see that they are finite
 Fit = TypeVar("Fit", bound=Callable[..., Any])
 rows_of = _safe_indexing
 
@@ -60,6 +68,12 @@ class QuickParameters(BaseEstimator):
     @cache
     def _get_param_names(cls) -> list[str]:
         return super()._get_param_names()
+
+    @classmethod
+    @cache
+    def _defaults(cls) -> dict[str, Any]:
+        given = inspect.signature(cls).parameters
+        return {name: given[name].default for name in cls._get_param_names()}
 
 
 def one_of(*names: str) -> list[Any]:
@@ -100,11 +114,17 @@ def all_or_nothing(fit: Fit) -> Fit:
 
 def check_parameters(estimator: BaseEstimator) -> None:
     """Raise ValueError at the first parameter that has no valid value."""
-    for (name, value), advice in UNSUPPORTED.items():
-        given = getattr(estimator, name, None)
-        if isinstance(given, str) and given == value:
-            raise ValueError(f"{name}={value!r} is not supported: {advice}")
-    estimator._validate_params()
+    changed = {
+        name: value
+        for name, default in estimator._defaults().items()
+        if (value := getattr(estimator, name)) is not default
+    }
+    for name, value in changed.items():
+        if isinstance(value, str) and (why := UNSUPPORTED.get((name, value))):
+            raise ValueError(f"{name}={value!r} is not supported: {why}")
+    validate_parameter_constraints(
+        estimator._parameter_constraints, changed, type(estimator).__name__
+    )
 
 
 def unlabelled_data(
@@ -167,14 +187,14 @@ def checked_labels(
         raise ValueError("Found 0 samples: there is nothing to fit.")
     if labels.dtype.kind not in "biu":  # or they can only be classes
         check_classification_targets(labels)
-    classes, codes = np.unique(labels, return_inverse=True)
+    classes = np.unique(labels)
     if len(classes) > MAX_CLASSES:
         raise ValueError(
             f"y has {len(classes):,} different labels, and the limit is "
             f"{MAX_CLASSES:,} classes. If they are amounts, use SVR or "
             "LinearSVR. If they are row numbers, y is the wrong column."
         )
-    return classes, codes
+    return classes, classes.searchsorted(labels)
 
 
 def checked_weights(sample_weight: ArrayLike | None, m: int) -> Array:
@@ -214,9 +234,10 @@ def _samples(
     if not callable(kernel) or isinstance(kernel, Kernel | type):
         is_csr = sparse.issparse(X) and X.format == "csr" and X.ndim == 2
         ready = _is_ready(X.data, 1, "d") if is_csr else _is_ready(X, 2, "d")
-        X = validate_data(
-            estimator, X, reset=reset, skip_check_array=ready, **_FEATURES
-        )
+        if ready:
+            _check_columns(estimator, X, reset)
+        else:
+            X = validate_data(estimator, X, reset=reset, **_FEATURES)
         return canonical(X)
     if isinstance(X, str) or not hasattr(X, "__len__") or not count(X):
         raise ValueError(
@@ -229,8 +250,18 @@ def _samples(
         vars(estimator).pop("n_features_in_", None)
         vars(estimator).pop("feature_names_in_", None)
     if len(getattr(X, "shape", ())) == 2:
-        validate_data(estimator, X, reset=reset, skip_check_array=True)
+        _check_columns(estimator, X, reset)
     return X.tocsr() if sparse.issparse(X) else X
+
+
+def _check_columns(estimator: BaseEstimator, X: Any, reset: bool) -> None:
+    """Record, or compare, their number and their names."""
+    known, bare = vars(estimator), type(X) is np.ndarray
+    if bare and reset:
+        estimator.n_features_in_ = X.shape[1]
+    same = bare and known.get("n_features_in_") == X.shape[1]
+    if not same or "feature_names_in_" in known:
+        validate_data(estimator, X, reset=reset, skip_check_array=True)
 
 
 def _is_ready(array: Any, ndim: int, type_codes: str) -> bool:
@@ -244,8 +275,15 @@ def _is_ready(array: Any, ndim: int, type_codes: str) -> bool:
         and array.dtype.char in type_codes
         and array.flags.c_contiguous
         and array.size > 0
-        and math.isfinite(np.einsum("i->", array.ravel()))
+        and math.isfinite(_total(array.ravel()))
     )
+
+
+def _total(x: Array) -> float:
+    if len(x) <= SUMMED_AT_ONCE:
+        return np.einsum("i->", x)
+    parts = np.array_split(x, len(x) // SUMMED_AT_ONCE + 1)
+    return sum(map(float, parallel_map(_total, parts)))
 
 
 def _is_row_of_numbers(row: Any) -> bool:

@@ -113,9 +113,10 @@ def with_intercepts(
     assert solution.scores is not None
     v = problem.target - solution.scores[problem.rows]
     rise, fall = problem.upper - solution.a, solution.a - problem.lower
-    sizes, rounding = np.diff(problem.edges), solution.rounding + 0 * v
+    sizes = problem.edges[1:] - problem.edges[:-1]
+    rounding = solution.rounding + 0 * v
     old, new = (
-        gap_sum(v - np.repeat(b - problem.offset, sizes), rise, fall, rounding)
+        gap_sum(v - (b - problem.offset).repeat(sizes), rise, fall, rounding)
         for b in (solution.intercepts, intercepts)
     )
     before = solution.certificate

@@ -12,6 +12,7 @@ intercept.
 """
 
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
 
@@ -38,14 +39,14 @@ class DualProblem:
 
         The scores then have no natural unit, and w = 0 has the value 0.
         """
-        return not self.target.any()
+        return not np.count_nonzero(self.target)
 
     @property
     def rounding(self) -> float:
         """The most that adding the offset to an intercept can round it."""
         return abs(np.spacing(self.offset)) / 2 if self.offset else 0.0
 
-    @property
+    @cached_property
     def edges(self) -> Array:
         """Group g is ``edges[g]:edges[g + 1]``."""
         return np.array([0, *(group.stop for group in self.groups)])
@@ -78,10 +79,10 @@ def classification(y: Array, C: Array) -> DualProblem:
 def regression(y: Array, C: Array, epsilon: float) -> DualProblem:
     """The dual of SVR: a variable for each sample and side of the tube."""
     m = len(y)
-    mean = np.average(y, weights=C)
-    spread = np.sqrt(np.average((y - mean) ** 2, weights=C))
+    mean = C @ y / C.sum()
+    spread = np.sqrt(C @ (y - mean) ** 2 / C.sum())
     return DualProblem(
-        rows=np.tile(np.arange(m), 2),
+        rows=np.arange(2 * m) % m,
         target=np.concatenate([y - epsilon, y + epsilon]),
         lower=np.concatenate([np.zeros(m), -C]),
         upper=np.concatenate([C, np.zeros(m)]),

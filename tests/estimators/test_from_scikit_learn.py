@@ -11,6 +11,7 @@ import sklearn
 from numpy.testing import assert_allclose, assert_array_equal
 from scipy import sparse
 from sklearn import kernel_approximation, svm
+from sklearn.base import clone
 from sklearn.datasets import load_iris, make_moons
 from sklearn.exceptions import ConvergenceWarning
 from sklearn.model_selection import GroupKFold, cross_val_score
@@ -18,7 +19,15 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 
 import svmlib
-from svmlib import SVC, SVR, LinearSVC, NuSVC, Nystroem, PlattClassifier
+from svmlib import (
+    SVC,
+    SVR,
+    LinearSVC,
+    NuSVC,
+    Nystroem,
+    PlattClassifier,
+    kernels,
+)
 
 PAGE = Path(__file__).parents[2] / "book/appendix/from-scikit-learn.md"
 NAMESAKES = {name: getattr(svm, name) for name in svm.__all__} | {
@@ -139,15 +148,49 @@ def test_nystroem_has_scikit_learn_s_kernels(kernel, rows):
 @pytest.mark.parametrize("data", [IRIS, MOONS], ids=["three", "two"])
 def test_probabilities_are_platt_s_and_predict_agrees(kind, data):
     X, y = data
-    model = kind(probability=True, decision_function_shape="ovo").fit(X, y)
+    plain = kind(gamma=0.3, tol=1e-9)
+    model = clone(plain).set_params(decision_function_shape="ovo")
+    model.set_params(probability=True).fit(X, y)
     grid = np.random.default_rng(0).uniform(
         X.min(0), X.max(0), (2000, X.shape[1])
     )
     p = model.predict_proba(grid)
-    assert_allclose(p, PlattClassifier(kind()).fit(X, y).predict_proba(grid))
+    assert_allclose(
+        p, PlattClassifier(plain).fit(X, y).predict_proba(grid), 1e-6
+    )
     assert_allclose(np.log(p), model.predict_log_proba(grid), atol=1e-12)
     assert_array_equal(model.predict(grid), p.argmax(axis=1))
     assert not hasattr(kind(), "predict_proba")
+
+
+@pytest.mark.parametrize(
+    ("model", "form"),
+    [
+        (SVC(gamma=0.3, class_weight={0: 0, 1: 2, 2: 1}), np.asarray),
+        (SVC(gamma=1, C=np.inf), np.asarray),
+        (NuSVC(gamma=0.3), np.asarray),
+        (NuSVC(kernel="linear"), sparse.csr_array),
+        (SVC(kernel="precomputed"), kernels.RBF(0.3)),
+        (SVC(kernel=kernels.RBF(0.3).__call__), np.asarray),
+        (SVC(kernel="poly", gamma=1, coef0=1), lambda X: X[:, :2] + [1e3, 0]),
+    ],
+    ids=["class left out", "hard", "nu", "linear", "matrix", "call", "lifted"],
+)
+def test_probabilities_are_platt_s_by_every_route(model, form, tuning):
+    X, y = form(IRIS[0]), IRIS[1]
+    weights = np.random.default_rng(0).integers(0, 4, len(y))
+    model = clone(model).set_params(tol=1e-7)
+    expected = PlattClassifier(model).fit(X, y, weights).predict_proba(X)
+    model._tuning = tuning
+    model.set_params(probability=True).fit(X, y, weights)
+    assert_allclose(model.predict_proba(X), expected, atol=1e-5)
+
+
+def test_a_fit_of_no_steps_still_predicts():
+    with pytest.warns(Warning) as caught:
+        model = SVC(max_iter=0, probability=True).fit(*IRIS)
+    assert "max_iter=0" in str(caught[0].message) and not len(model.support_)
+    assert_allclose(model.predict_proba(IRIS[0]), 1 / 3)
 
 
 def test_probabilities_accept_a_class_of_one_sample():

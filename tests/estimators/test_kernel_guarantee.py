@@ -239,6 +239,10 @@ def test_problems_that_end_in_rounding(seed):
     assert np.max(getattr(model, "n_iter_", 0)) < model.max_iter
 
 
+def test_a_padded_margin_does_not_itself_miss_tol(tuning):
+    assert verify(*varied(144253, tuning)) == "certified"
+
+
 def test_a_first_try_gives_way_where_rounding_matters():
     model, *data = varied(113475, SVC._tuning)  # columns near 1e7
     assert verify(model.set_params(kernel="linear"), *data) == "certified"

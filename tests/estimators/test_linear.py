@@ -68,7 +68,8 @@ def test_the_objective_is_the_documented_one(model, fit_intercept):
 @each_storage
 def test_unscaled_columns(store):
     X, y = load_breast_cancer(return_X_y=True)
-    assert round(hinge_svc().fit(store(X), y).primal_objective_, 4) == 48.8757
+    model = hinge_svc().set_params(tol=1e-8).fit(store(X), y)
+    assert round(model.primal_objective_, 4) == 48.8757
 
 
 def test_raw_australian(public_data):
@@ -120,6 +121,7 @@ def test_shift_and_row_order_change_nothing(model, store):
 @each_model
 def test_weights_are_repetition_and_zero_is_absence(model):
     X, y = noisy()
+    model = clone(model).set_params(tol=1e-10)
     weights = np.where(abs(X[:, 1]) > 1, 5, np.arange(100) % 2)
     weighted = scores(model, X, y, sample_weight=weights)
     repeated = scores(model, X.repeat(weights, axis=0), y.repeat(weights))

@@ -31,7 +31,7 @@ def test_it_agrees_with_the_careful_solver(seed, kind):
         "one": problem.one_class(C, 0.3),
     }[kind]
     gram = Gram(kernels.RBF(0.4), X)
-    found = solve_dense(gram.subset(rows), dual, 1e-9)
+    found = solve_dense(gram.subset(rows), dual, 1e-9, 1e-9)
     careful = solve_kernel(gram.subset(rows), dual, 1e-9)
     assert found.certificate.dual == pytest.approx(careful.certificate.dual)
     np.testing.assert_allclose(found.scores, careful.scores, atol=1e-6)
@@ -55,7 +55,7 @@ def test_ten_classes_need_nothing_more_and_match_libsvm(kernel):
 def test_it_declines_what_it_cannot_certify():
     X, y = load_breast_cancer(return_X_y=True)
     dual = problem.classification(2.0 * y - 1, np.ones(len(y)))
-    found = solve_dense(Gram(kernels.Linear(), X + 1e6), dual, 1e-3)
+    found = solve_dense(Gram(kernels.Linear(), X + 1e6), dual, 1e-3, 1e-3)
     assert found.certificate.error > 1e-3
     assert SVC(kernel="linear").fit(X + 1e6, y)._methods > {"dense"}
 

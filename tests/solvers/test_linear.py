@@ -112,7 +112,7 @@ def test_every_method_solves_every_formulation(name, store):
         interior.interior_point_cg(design, tol),
     ]
     if not problem.learns_margin:
-        methods.append(newton.newton_direct(design, tol))
+        methods.append(newton.newton_direct(design, tol, tol))
     for found in (first_within(method, tol) for method in methods):
         assert np.allclose(found.w, exact.w, atol=1e-3)
         assert np.allclose(found.intercepts, exact.intercepts, atol=1e-3)

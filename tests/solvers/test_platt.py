@@ -4,7 +4,18 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy.special import expit
 
-from svmlib.solvers.platt import fit_sigmoid, smoothed_targets
+from svmlib.solvers import platt
+from svmlib.solvers.approximate import sigmoid
+from svmlib.solvers.platt import smoothed_targets
+
+
+@pytest.fixture(scope="module", params=["plain", "tuned"])
+def fit_sigmoid(request):
+    def tuned(s, y, weights=None):
+        weights = np.ones(len(s)) if weights is None else weights
+        return sigmoid.fit_sigmoid(s, y > 0, weights)
+
+    return platt.fit_sigmoid if request.param == "plain" else tuned
 
 
 @given(
@@ -14,7 +25,7 @@ from svmlib.solvers.platt import fit_sigmoid, smoothed_targets
     noise=st.sampled_from([0.0, 0.1, 3.0]),
     weight=st.sampled_from([1e-3, 1.0, 1e6]),
 )
-def test_optimality_conditions(seed, m, scale, noise, weight):
+def test_optimality_conditions(fit_sigmoid, seed, m, scale, noise, weight):
     rng = np.random.default_rng(seed)
     u = rng.standard_cauchy(m)
     y = np.where(u + noise * rng.normal(size=m) > 0.5, 1, -1)
@@ -28,17 +39,17 @@ def test_optimality_conditions(seed, m, scale, noise, weight):
     assert slope == 0 or derivative < 1e-9
 
 
-def test_two_separable_scores_have_a_finite_slope():
+def test_two_separable_scores_have_a_finite_slope(fit_sigmoid):
     slope, offset = fit_sigmoid(np.array([-1.0, 1.0]), np.array([-1, 1]))
     assert (slope, offset) == pytest.approx((np.log(2), 0))
 
 
-def test_equal_scores_give_the_mean_target():
+def test_equal_scores_give_the_mean_target(fit_sigmoid):
     slope, offset = fit_sigmoid(np.ones(3), np.array([1, 1, -1]))
     assert slope == 0
     assert expit(offset) == pytest.approx((3 / 4 + 3 / 4 + 1 / 3) / 3)
 
 
-def test_scores_must_be_finite():
+def test_scores_must_be_finite(fit_sigmoid):
     with pytest.raises(ValueError, match="NaN"):
         fit_sigmoid(np.array([0, np.nan]), np.array([-1, 1]))

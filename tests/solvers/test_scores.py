@@ -32,9 +32,9 @@ def test_the_bound_holds_over_several_moves(
     K = np.exp(-gamma * cdist(X, X, "sqeuclidean"))
     gram = Gram(kernels.RBF(gamma), sparse.csr_array(X), tuning=shrunk)
     scores, coef = Scores(gram), np.zeros(90)
-    for count in 40, 5, 5:
+    for count, size in (40, 1), (5, 1), (5, 0.01), (5, 1):
         coef = coef.copy()
-        coef[rng.permutation(45)[:count] * 2] += rng.normal(size=count)
+        coef[rng.permutation(45)[:count] * 2] += rng.normal(0, size, count)
         scores.move(coef, True, None)
         error = np.abs(scores.values - K @ coef)
         assert np.all(error <= scores.bounds + 1e-12)

@@ -47,8 +47,13 @@ class Precomputed(Given):
     cost, width = READ_WORK, 1.0
 
     def __init__(self, K: Matrix, rows: Array) -> None:
-        self.K, self.diagonal = K, K.diagonal()[rows]
+        self.K, self.rows, self.diagonal = K, rows, K.diagonal()[rows]
         self.thread_safe = not sparse.issparse(K)
+
+    def held(self) -> Array | None:
+        usable = self.thread_safe and self.K.flags.writeable
+        whole = usable and np.array_equal(self.rows, np.arange(len(self.K)))
+        return self.K if whole else None
 
     def points(self, X: Matrix, rows: Array, dtype: type) -> Points:
         return rows

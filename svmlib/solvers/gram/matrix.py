@@ -56,6 +56,7 @@ class Gram:
         self.dtype: type = np.float64
         self._prepared: Points = None
         self._places = np.arange(len(self.samples))  # among the tiler's rows
+        self._whole = True  # all of those, in order
 
     def __len__(self) -> int:
         return len(self.samples)
@@ -72,6 +73,7 @@ class Gram:
     def subset(self, rows: Array) -> "Gram":
         """The kernel matrix of some of the samples."""
         part = self._copy()
+        part._whole = False
         part.samples, part._places = self.samples[rows], self._places[rows]
         if self._prepared is not None:
             part._prepared = self._prepared[rows]
@@ -115,9 +117,7 @@ class Gram:
 
     def held(self) -> Array | None:
         """The whole matrix, if the tiler keeps it anyway. Only read it."""
-        K = self.tiler.held()
-        whole = K is not None and np.array_equal(self._places, range(len(K)))
-        return K if whole else None
+        return self.tiler.held() if self._whole else None
 
     def write_rows(self, rows: Array, out: Array, slots: Array) -> None:
         """``out[slots] = K[rows]``."""
@@ -154,6 +154,19 @@ class Gram:
                 rows, coef, lambda run: self._points(todo[run]), len(todo)
             )
         return total[samples]
+
+    def map(
+        self,
+        function: Callable[[Array], Array],
+        rows: Array,
+        columns: Array,
+        *widths: int,
+    ) -> Array:
+        """``function(block(rows, columns)).T``, as in `Expansion.map`."""
+        A, n = self._points(rows), len(columns)
+        return self._map(
+            A, lambda run: self._points(columns[run]), n, function, *widths
+        )
 
     def radii(self) -> Array:
         """Those of the samples, for `Tiler.float32_error`."""

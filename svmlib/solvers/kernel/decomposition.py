@@ -14,6 +14,7 @@ from svmlib.solvers.problem import DualProblem
 from svmlib.solvers.support.threads import checkpoint
 
 SET_FRACTION = 1 / 4  # of the active variables, within `Tuning`'s bounds
+SET_GROWTH = 4  # but at most so many times the most that have moved in a set
 CHUNK_GROWTH = 1 / 2  # violators that enter, for each support vector so far
 # SMO on a set stops after so many steps a variable, or at this fraction of
 # the violation, since the next set will disturb its solution.
@@ -79,7 +80,7 @@ class Decomposition:
         self.gram, self.problem, self.dtype = gram, problem, dtype
         self.cache_bytes, self.tuning = cache_bytes, gram.tuning
         self.a = variables.a.copy()
-        self.steps, self.work = 0, 0.0
+        self.steps, self.work, self.most_moved = 0, 0.0, 0
         self.methods = {"float32"} if dtype is np.float32 else set()
         self._activate(variables)
 
@@ -103,7 +104,7 @@ class Decomposition:
                 break
             goal = max(SET_REDUCTION * violation, goal)
             gain, count = self._solve_set(self._choose(), goal, left)
-            moved += count
+            moved, self.most_moved = moved + count, max(self.most_moved, count)
             if moved > self.tuning.shrink_after and not self.cache.has_room:
                 moved = 0
                 self._shrink()
@@ -121,15 +122,16 @@ class Decomposition:
         self.recent = np.arange(0)
         self.cache: Any = None  # free it before making the next
         gram = self.gram.subset(samples).prepared(self.dtype)
-        m, row_bytes = len(gram), len(gram) * np.dtype(self.dtype).itemsize
-        capacity = int(min(self.cache_bytes / row_bytes, m))
-        fits = n * n * np.dtype(self.dtype).itemsize <= self.cache_bytes / 2
-        self.chunks = fits and n <= tuning.chunk_variables
+        m, entries = (
+            len(gram),
+            self.cache_bytes / np.dtype(self.dtype).itemsize,
+        )
+        self.may_chunk = n <= tuning.chunk_variables and 2 * n * n <= entries
+        capacity = int(min(entries / m, m))
         cheap = gram.tiler.cost < tuning.cached_value_work
-        if (cheap and not self.chunks) or capacity < min(self.size, m):
+        if cheap or capacity < min(self.size, m):
             capacity = 0
         self.cache = RowCache(gram, capacity)
-        self.methods.add("chunking" if self.chunks else "working sets")
         if capacity:
             self.methods.add("row cache")
 
@@ -143,14 +145,20 @@ class Decomposition:
 
     def _choose(self) -> Array:
         """The next working set. A chunk has every free variable in it."""
-        active, size = self.active, self.size
-        if not self.chunks:
+        active, least = self.active, self.tuning.least_working_set
+        if self.may_chunk and not len(self.cache.store):
+            free = (active.lower < active.a) & (active.a < active.upper)
+            if np.count_nonzero(free) > self.size / 2:  # a set keeps no more
+                self.cache = RowCache(self.cache.gram, len(self.cache.gram))
+        chunks = self.may_chunk and len(self.cache.store) > 0
+        self.methods.add("chunking" if chunks else "working sets")
+        if not chunks:
+            size = min(self.size, max(SET_GROWTH * self.most_moved, least))
             self.recent, chosen = working_set.choose(
                 active.state, self.recent, size, self.steps
             )
             return chosen
-        worst = int(CHUNK_GROWTH * np.count_nonzero(active.a))
-        worst = max(worst, self.tuning.least_working_set)
+        worst = max(int(CHUNK_GROWTH * np.count_nonzero(active.a)), least)
         chosen = working_set.chunk(active.state, worst)
         rows = self.rows[chosen]
         self.cache.load(np.unique(rows) if self.repeats else rows)

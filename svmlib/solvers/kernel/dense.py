@@ -19,15 +19,17 @@ from svmlib.solvers.support.compilation import FUSED, compiled
 REDUCTION = 1e-4  # of the violation, before the gap is estimated again
 EXTRA_STEPS = 100  # for SMO, beyond `Tuning.smo_steps_each` a variable
 PIVOT_WORK = 6e6  # and then for the active-set method
+POLISH_SHARE = 1 / 8  # of that work, if it only adds digits beyond tol
 PIVOT_REDUCTION = 40  # of the goal: that method has one try, so it aims lower
 
 
 def solve_dense(
-    gram: Gram, problem: DualProblem, tol: float, dtype: type = np.float64
+    gram: Gram, problem: DualProblem, tol: float, aim: float, dtype: type
 ) -> Solution:
     """The solution, if it meets ``tol``; the certificate says if it does.
 
-    The steps go by kernel values of the given type.
+    ``aim`` is a smaller tolerance to try for. The steps go by kernel values
+    of the given type.
     """
     everyone, exact = np.arange(len(gram)), dtype is np.float64
     own = K = gram.in_precision(dtype).block(everyone, everyone)
@@ -36,7 +38,7 @@ def solve_dense(
     a = problem.start.copy()
     steps = optimise(
         own, problem.target, a, problem.lower, problem.upper, problem.edges,
-        problem.unit, tol, gram.tuning.smo_steps_each,
+        problem.unit, tol, aim, gram.tuning.smo_steps_each,
         PIVOT_WORK if exact else None,
     )  # fmt: skip
     coef = problem.per_sample(a)
@@ -74,6 +76,7 @@ def optimise(
     edges: Array,
     unit: float,
     tol: float,
+    aim: float,
     steps_each: int,
     pivot_work: float | None,
 ) -> int:
@@ -90,7 +93,7 @@ def optimise(
         dual = 0.0
         for i in range(len(a)):
             dual += a[i] * (target[i] + v[i]) / 2
-        goal = working_set.next_goal(violation, gap, dual, unit, tol)
+        goal = working_set.next_goal(violation, gap, dual, unit, aim)
         if goal == 0:
             break
         near = max(violation * REDUCTION, goal)
@@ -100,10 +103,13 @@ def optimise(
         steps += taken
         if taken == 0:  # SMO has begun to zigzag
             if pivot_work is not None:
+                met = not working_set.next_goal(
+                    violation, gap, dual, unit, tol
+                )
+                work = pivot_work * (POLISH_SHARE if met else 1.0)
                 steps += active_set.pivot(
                     active_set.empty_basis(K, edges),
-                    v, a, lower, upper, goal / PIVOT_REDUCTION, pivot_work,
-                    most,
+                    v, a, lower, upper, goal / PIVOT_REDUCTION, work, most,
                 )[0]  # fmt: skip
             break
     return steps

@@ -54,11 +54,9 @@ class Pairs:
     def members(self, k: int) -> slice:
         return slice(self.edges[k], self.edges[k + 1])
 
-    def store(self, i: int, j: int, solution: Solution) -> None:
-        """Enter a solution whose variables are class i's, then class j's."""
-        split = self.edges[i + 1] - self.edges[i]
-        self.coef[j - 1, self.members(i)] = solution.a[:split]
-        self.coef[i, self.members(j)] = solution.a[split:]
+    def store(self, i: int, j: int, rows: Array, solution: Solution) -> None:
+        """Enter a solution on these samples of the classes i and j."""
+        self.coef[np.where(rows < self.edges[j], j - 1, i), rows] = solution.a
         proof = solution.certificate
         self.table[pair_number(i, j, len(self.edges) - 1)] = (
             *solution.intercepts[[0, -1]],
@@ -104,7 +102,7 @@ def try_pairs(
     costs: Array,
     nu: float,
     tol: float,
-    polishing: bool,
+    aim: float,
     most_variables: int,
     cache_bytes: float,
     report: Report,
@@ -112,26 +110,27 @@ def try_pairs(
     """Fill in the pairs that have at most ``most_variables``.
 
     The problem is `problem.classification` if ``nu`` is 0, and otherwise
-    `problem.nu_classification`, with the costs as its weights.
+    `problem.nu_classification`, with the costs as its weights. ``aim`` is a
+    smaller tolerance to try for.
     """
-    tuning, sizes = gram.tuning, np.diff(pairs.edges)
-    small = np.flatnonzero(sizes + sizes.min() <= most_variables)
+    tuning, sizes = gram.tuning, pairs.edges[1:] - pairs.edges[:-1]
+    small = (sizes + sizes.min() <= most_variables).nonzero()[0]
     if len(small) < 2:
         return
-    groups, ends = [small], np.cumsum(sizes[small])
+    groups, ends = [small], sizes[small].cumsum()
     shared_samples = min(tuning.shared_samples, matrix_side(cache_bytes))
     held = gram.held() if len(small) == len(sizes) else None
     if held is None and ends[-1] > max(shared_samples, most_variables):
         number = 2 * ends // max(shared_samples, most_variables)
         groups = np.split(small, np.flatnonzero(np.diff(number)) + 1)
-    options = nu, tol, tuning.smo_steps_each, most_variables
+    options = nu, tol, aim, tuning.smo_steps_each, most_variables
     for first, second in combinations_with_replacement(groups, 2):
         classes = first if first is second else np.append(first, second)
         if len(classes) < 2:
             continue
         starts = np.zeros(len(sizes), int)  # of each class, in K
-        starts[classes] = np.cumsum(sizes[classes]) - sizes[classes]
-        rows = np.repeat((pairs.edges[:-1] - starts)[classes], sizes[classes])
+        starts[classes] = sizes[classes].cumsum() - sizes[classes]
+        rows = (pairs.edges[:-1] - starts)[classes].repeat(sizes[classes])
         rows += np.arange(len(rows))
         K = gram.block(rows, rows) if held is None else held
         shared = K, cautious_lengths(gram)[rows], starts
@@ -148,7 +147,7 @@ def try_pairs(
             _solve_run(
                 run.start, run.stop, first, second, *shared, pairs.edges,
                 costs, pairs.coef.T, pairs.table, *options,
-                PIVOT_WORK if polishing else None,
+                PIVOT_WORK if aim < tol else None,
             )  # fmt: skip
 
         total = len(first) * len(second)
@@ -173,6 +172,7 @@ def _solve_run(
     table: Array,
     nu: float,
     tol: float,
+    aim: float,
     steps_each: int,
     most_variables: int,
     pivot_work: float | None,
@@ -210,8 +210,8 @@ def _solve_run(
         result, unit, steps = table[pair_number(i, j, len(edges) - 1)], 1.0, 0
         for _ in range(2):
             taken = optimise(
-                part, y, a, lower, upper, groups, unit, tol, steps_each,
-                pivot_work,
+                part, y, a, lower, upper, groups, unit, tol, aim,
+                steps_each, pivot_work,
             )  # fmt: skip
             scores = times(part, a)
             rounding = score_rounding(own[5], a, scores)
@@ -223,7 +223,7 @@ def _solve_run(
             # With nu, the violation counts in units of the margin.
             unit = (result[NEGATIVE] - result[POSITIVE]) / 2 if nu else 1.0
             violation = violation / unit if unit > 0 else np.inf
-            if violation <= tol or not (nu and unit > 0):
+            if violation <= aim or not (nu and unit > 0):
                 break
         result[PRIMAL], result[DUAL] = dual + gap, dual
         result[VIOLATION], result[STEPS] = violation, steps

@@ -15,14 +15,18 @@ from svmlib.solvers.kernel.row_cache import RowCache
 FRESH_FRACTION = 0.8  # if more of the support has moved, start from nothing
 MOST_CANCELLATION = 4  # likewise once this many times |coef| has been added
 NEAR_FRACTION = 0.85  # the other samples, of larger radii, are added apart
+SMALL_MOVE = (
+    0.05  # of the unit: if w moves less, rough scores stay as they are
+)
+SLACK = 1e-9  # on a kernel value: far more than float64 loses, in it or a sum
 UNDERFLOW = 1e-20  # float32 tiles give 0 for some kernel values below this
 
 
 class Scores:
     """The scores, their likely ``rounding``, and ``bounds`` from float32."""
 
-    def __init__(self, gram: Gram) -> None:
-        self.gram, self.total_change = gram, 0.0
+    def __init__(self, gram: Gram, unit: float = 1.0) -> None:
+        self.gram, self.unit, self.total_change = gram, unit, 0.0
         self.coef, self.values, self.bounds = np.zeros((3, len(gram)))
         self.lengths, self.rounding = gram.lengths(), np.zeros(len(gram))
 
@@ -32,25 +36,28 @@ class Scores:
         support, moved = coef.nonzero()[0], change.nonzero()[0]
         self.coef, size = coef, np.abs(coef).sum()
         self.total_change += np.abs(change).sum()
-        if (
-            len(moved) > FRESH_FRACTION * len(support)
-            or self.total_change > MOST_CANCELLATION * size
-        ):
+        fresh = len(moved) > FRESH_FRACTION * len(support)
+        if fresh or self.total_change > MOST_CANCELLATION * size:
             self.values, self.bounds = np.zeros((2, len(gram)))
             self.total_change, moved, change = size, support, coef
             rough = (coef == 0) & screen
         else:
             self.values = self.values.copy()  # solutions keep the old ones
-            rough = (self.bounds > 0) & screen
+            rough = (self.bounds > 0) & (change == 0) & screen
         if cache and not np.array_equal(cache.gram.samples, gram.samples):
             cache = None
         if cache and cache.gram.dtype is np.float64 and cache.holds(moved):
             self.values += cache.times(moved, change[moved])
         elif len(moved):
-            exact = np.flatnonzero(~rough)
-            self.values[exact] += gram.times_at(exact, moved, change[moved])
-        if len(moved) and rough.any():
-            self._add_rough(np.flatnonzero(rough), moved, change, cache)
+            exact, added = np.flatnonzero(~rough), np.zeros(len(gram))
+            added[exact] = gram.times_at(exact, moved, change[moved])
+            self.values += added
+            # By Cauchy-Schwarz, no RBF score moves further than w does.
+            square = change @ added + SLACK * np.abs(change).sum() ** 2
+            if screen and square < (SMALL_MOVE * self.unit) ** 2:
+                self.bounds[rough] += np.sqrt(square)
+            elif rough.any():
+                self._add_rough(np.flatnonzero(rough), moved, change, cache)
         self.rounding = score_rounding(self.lengths, coef, self.values)
 
     def measure(self, coef: Array) -> None:

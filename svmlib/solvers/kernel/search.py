@@ -35,7 +35,9 @@ SLOWER_TURN = 1 / 8  # of the faster method's work
 GAP_PROGRESS = 1e-3  # near rounding, a round must close this much of the gap
 NEGLIGIBLE = 1 / 8  # of a tolerance or a padding: an error that does no harm
 PIVOT_AIM = 1 / 4  # of tol, since the active-set method sees only candidates
-PADDINGS = 3, 10  # how far past the margin to aim, in units of its rounding
+# How far past the margin to aim, in units of its rounding. The last is for
+# when the first closes the gap but is itself too large a KKT violation.
+PADDINGS = 3, 10, 1.1
 MOST_PADDING = 1 / 3  # of the margin
 LEAST_CANDIDATES = 256  # for the active-set method, however small the cache
 CANDIDATES_EACH = 2  # more, for each free variable
@@ -83,7 +85,10 @@ class _Search:
     ) -> None:
         self.gram, self.problem, self.tuning = gram, problem, gram.tuning
         self.cache_bytes, self.report = cache_bytes, report
-        self.a, self.scores = np.zeros(len(problem.start)), Scores(gram)
+        self.a, self.scores = (
+            np.zeros(len(problem.start)),
+            Scores(gram, problem.unit),
+        )
         self.measured = False
         self.steps, self.max_steps = 0, np.inf
         self.stalled = 0
@@ -184,10 +189,11 @@ class _Search:
         """
         problem = self.problem
         rounding = self._margin_rounding(self.best) + problem.rounding
+        if self.best.certificate.gap <= tol:
+            return
         for pad in np.multiply(PADDINGS, rounding):
-            useful = 0 < pad < MOST_PADDING * problem.unit
-            if self.best.certificate.gap <= tol or not useful:
-                return
+            if self.error <= tol or not 0 < pad < MOST_PADDING * problem.unit:
+                continue
             self.methods["padded margin"] = None
             self.problem = problem.padded(pad)
             self._move_to(self.best.a)

@@ -138,8 +138,8 @@ class Design:
             self._height_for(X.data if sparse.issparse(X) else X)
             return X, centre, 1.0
         column = np.empty(self.m, int)  # of each row's constant
-        sizes = np.diff(self.edges)
-        column[self.rows] = self.d + np.repeat(range(extra), sizes)
+        for g, group in enumerate(self.groups):
+            column[self.rows[group]] = self.d + g
         if not sparse.issparse(X):
             centre = _middle(X) if self.shiftable else centre
             A = np.zeros((self.m, self.d + extra))

@@ -21,11 +21,11 @@ from svmlib.solvers.certificate import Certificate, Report, Solution
 from svmlib.solvers.linear.certify import error, feasible, loss_of, scores_of
 from svmlib.solvers.linear.design import Design
 from svmlib.solvers.support.compilation import REORDERED, compiled
-from svmlib.solvers.support.rows import add, dot, storage
+from svmlib.solvers.support.rows import add, dot
 from svmlib.solvers.support.threads import checkpoint
 from svmlib.solvers.support.tuning import FACTOR_WORK, TINY
 
-TYPICAL_PASSES, MOST_STEPS, STALLED_STEPS = 30, 1000, 10
+TYPICAL_PASSES, MOST_STEPS, STALLED_STEPS = 250, 1000, 10
 LEAST_ENTERING = 20  # columns that may join the working set in a step
 INNER_REDUCTION, INNER_ROUNDS = 0.1, 20
 SEARCH_STEPS = 50
@@ -43,11 +43,8 @@ def solve_l1(design: Design, tol: float, report: Report) -> Solution:
     for step in range(1, MOST_STEPS + 1):
         checkpoint()
         a = design.clipped((design.target - scores) / design.ridge)
-        slope = design.combine(a)
-        wanted = np.where(theta, np.sign(theta), np.clip(slope, -1, 1))
-        violation = np.abs(slope - design.penalised * wanted)
-        worst = violation[: design.d].max()
-        value = np.abs(theta[: design.d]).sum() + a @ (design.ridge * a) / 2
+        violation, worst, size = _survey(design.combine(a), theta, design.d)
+        value = size + a @ (design.ridge * a) / 2
         stalled, lowest = (stalled + 1) * (value >= lowest), min(value, lowest)
         last = stalled == STALLED_STEPS or step == MOST_STEPS
         if worst <= aim or last:
@@ -87,12 +84,12 @@ def _certify(design: Design, a: Array, w: Array, steps: int) -> Solution:
 def _working_set(design: Design, theta: Array, violation: Array) -> Array:
     """The columns in use, the intercept, and as many worst violators again."""
     kept = (theta != 0) | (design.penalised == 0)
-    entering = np.flatnonzero((violation > 0) & ~kept)
-    most = max(int(kept.sum()), LEAST_ENTERING)
+    entering = ((violation > 0) & ~kept).nonzero()[0]
+    most = max(int(np.count_nonzero(kept)), LEAST_ENTERING)
     if len(entering) > most:
         entering = entering[np.argpartition(-violation[entering], most)[:most]]
     kept[entering] = True
-    return np.flatnonzero(kept)
+    return kept.nonzero()[0]
 
 
 def _direction(
@@ -103,14 +100,14 @@ def _direction(
     Coordinate descent finds the signs. Whenever it has spent as much as a
     factorisation would, an exact step for those signs follows.
     """
-    inside = np.flatnonzero(a)
+    inside = a.nonzero()[0]
     root = 1 / np.sqrt(design.ridge[inside])
-    place = np.full(len(design.penalised), -1)
-    place[chosen] = np.arange(len(chosen))
     if sparse.issparse(design.A):
+        place = np.full(len(design.penalised), -1)
+        place[chosen] = np.arange(len(chosen))
         B = _sparse_columns(*design.storage, inside, root, place, len(chosen))
     else:
-        B = storage(design.A[np.ix_(inside, chosen)].T * root)
+        B = _dense_columns(design.A, inside, root, chosen)
     residual, x = a[inside] / root, start.copy()
     penalty = design.penalised[chosen]
     for _ in range(INNER_ROUNDS):
@@ -140,11 +137,11 @@ def _exact_steps(B: tuple, penalty: Array, x: Array, residual: Array) -> None:
     scale = 1 / np.sqrt(np.maximum(H.diagonal(), TINY))
     scaled = H * scale * scale[:, None] + DAMPING * np.eye(len(used))
     for _ in range(INNER_ROUNDS):
-        free = np.flatnonzero(new)
-        R, failed = linalg.lapack.dpotrf(scaled[np.ix_(free, free)])
+        free = new.nonzero()[0]
+        R, failed = linalg.lapack.dpotrf(scaled[free].take(free, 1).T, 1)
         if failed or not len(free):
             break
-        step = linalg.lapack.dpotrs(R, (scale * downhill)[free])[0]
+        step = linalg.lapack.dpotrs(R, (scale * downhill)[free], 1)[0]
         step *= scale[free]
         crossing = penalty[used[free]] * step * new[free] < 0
         room = np.where(crossing, -new[free] / step, np.inf)
@@ -155,6 +152,30 @@ def _exact_steps(B: tuple, penalty: Array, x: Array, residual: Array) -> None:
             break
     x[used] = new
     residual -= (new - old) @ M
+
+
+@compiled
+def _survey(slope: Array, theta: Array, d: int) -> tuple[Array, float, float]:
+    """Each column's violation, the worst among the d weights, and |w|_1."""
+    violation, worst, size = np.abs(slope), 0.0, 0.0
+    for j in range(d):
+        wanted = np.sign(theta[j]) if theta[j] else min(max(slope[j], -1), 1)
+        violation[j] = abs(slope[j] - wanted)
+        worst, size = max(worst, violation[j]), size + abs(theta[j])
+    return violation, worst, size
+
+
+@compiled
+def _dense_columns(
+    A: Array, rows: Array, factors: Array, chosen: Array
+) -> tuple:
+    """The transpose of ``factors * A[rows]``, for the chosen columns."""
+    B = np.empty((len(chosen), len(rows)))
+    for p, i in enumerate(rows):
+        for k, j in enumerate(chosen):
+            B[k, p] = factors[p] * A[i, j]
+    starts = np.arange(len(chosen) + 1) * len(rows)
+    return B.ravel(), None, starts.astype(np.uint64)
 
 
 @compiled

@@ -30,7 +30,7 @@ from svmlib.solvers.support.tuning import DEFAULT, FACTOR_WORK, Tuning
 INTERIOR_STEPS, STEP_WORK, STEP_WORK_EACH = 25, 2e5, 200
 # What iterating along the central path takes: this work, within these passes.
 ITERATING_WORK, ITERATING_PASSES = 1e10, (1000, 6000)
-TYPICAL_PASSES = 10  # the least that any method takes
+SQUARED_PASSES, HINGE_PASSES = 10, 100  # to reach the last digits, by loss
 STALLED_SOLUTIONS = 3  # that do not halve the error, once it is within tol
 
 
@@ -72,7 +72,8 @@ def solve_linear(
 
 def solve_design(design: Design, tol: float, report: Report) -> Solution:
     """The same, for data that several problems share."""
-    aim = design.tuning.aim(tol, TYPICAL_PASSES * design.one_pass)
+    passes = SQUARED_PASSES if design.squared else HINGE_PASSES
+    aim = design.tuning.aim(tol, passes * design.one_pass)
     best, tried = None, []
     # A method that overflows yields a certificate that is not finite.
     with np.errstate(all="ignore"):
@@ -82,7 +83,7 @@ def solve_design(design: Design, tol: float, report: Report) -> Solution:
             for found in solutions:
                 halved = best is None or error(found) < error(best) / 2
                 stalled = 0 if halved else stalled + 1
-                best = min(found, best or found, key=rank)
+                best = min(found, best, key=rank) if best else found
                 report(best.certificate.gap)
                 goal = tol if stalled >= STALLED_SOLUTIONS else aim
                 if error(best) <= goal:
@@ -108,7 +109,7 @@ def _methods(
     small = one_pass <= tuning.newton_hinge_work
     suited = (design.squared or small) and not design.problem.learns_margin
     if system < affordable and suited and np.isfinite(interior):
-        yield "newton", newton_direct(design, tol)
+        yield "newton", newton_direct(design, tol, aim)
     else:
         trial = tuning.trial_fraction * interior
         budget = min(trial, tuning.descent_passes * one_pass)

@@ -34,13 +34,15 @@ SCALED_COLUMNS = 1.1  # that the preconditioner evens out, for each free row
 VECTOR_WORK, SETUP_PASSES = 8, 4  # for a column in an iteration; for a step
 
 
-def newton_direct(design: Design, tol: float) -> Iterator[Solution]:
+def newton_direct(
+    design: Design, tol: float, aim: float
+) -> Iterator[Solution]:
     """For few columns: exact steps, from a matrix that is kept up to date."""
     a, width = design.problem.start, len(design.penalised)
-    theta, steps = np.zeros(width), 0
+    theta, steps, unit = np.zeros(width), 0, design.problem.unit
     # At first each kink is rounded over one unit of the scores.
-    proximal = design.problem.unit / (design.upper - design.lower)
-    for _ in range(1 if design.squared else DIRECT_ROUNDS):
+    proximal = unit / (design.upper - design.lower)
+    for left in reversed(range(1 if design.squared else DIRECT_ROUNDS)):
         anchor, limit = a, steps + DIRECT_STEPS
         smooth = _smoothed(design, anchor, theta, proximal)
         system = np.zeros((width, width)), np.zeros(design.m)
@@ -52,9 +54,8 @@ def newton_direct(design: Design, tol: float) -> Iterator[Solution]:
                 *system, limit - steps, design.tuning.interrupt_work,
             )  # fmt: skip
             steps += taken
-        a = design.clipped(smooth[0])
-        violation = np.abs(proximal * (a - anchor)).max() / design.problem.unit
-        if violation <= tol**0.5 / CERTIFY_DIVISOR:
+        a, moved = newton_steps.settle(smooth, anchor, proximal)
+        if moved / unit <= (aim if left else tol) ** 0.5 / CERTIFY_DIVISOR:
             yield certify(design, a, theta[: design.d].copy(), tol, steps)
         proximal = proximal / DIRECT_FACTOR
 
@@ -73,7 +74,9 @@ def newton_cg(
     steps, best, most, stalled = start.steps, np.inf, 0.0, 0
     for _ in range(CG_ROUNDS):
         anchor, before, gain, length = a, steps, np.inf, 1.0
-        unclipped, _, _, D = smooth = _smoothed(design, a, theta, proximal)
+        unclipped, _, _, D = smooth = _smoothed(
+            design, a, theta, np.full(design.n, proximal)
+        )
         while True:
             a = np.clip(unclipped, design.lower, design.upper)
             steps += 1
@@ -102,11 +105,10 @@ def newton_cg(
 
 
 def _smoothed(
-    design: Design, anchor: Array, theta: Array, proximal: Array | float
+    design: Design, anchor: Array, theta: Array, proximal: Array
 ) -> newton_steps.Smooth:
-    D = 1 / (design.ridge + proximal)
-    unclipped = D * (design.target - design.scores(theta) + proximal * anchor)
-    return unclipped, design.lower, design.upper, D
+    scores = design.scores(theta)
+    return newton_steps.smoothed(*design.variables, scores, anchor, proximal)
 
 
 class _ConjugateGradients:

@@ -10,7 +10,7 @@ from typing import Any, TypeAlias
 
 import numpy as np
 
-from svmlib.arrays import Array
+from svmlib.arrays import EPS, Array
 from svmlib.solvers.linear.newton_system import add_outer_products
 from svmlib.solvers.support.compilation import REORDERED, compiled
 from svmlib.solvers.support.rows import combination, times
@@ -23,6 +23,37 @@ EXPANSION, CONTRACTION = 4, 8  # of the length, after a guess out of bounds
 FULL_STEP = 1e-3  # a length this near 1 that crosses no kink is the minimum
 OUTER_WORK, VARIABLE_WORK = 1 / 4, 10  # an entry of x x'; a variable in a step
 LEAST_PIVOT = 1e-13  # of its diagonal entry: anything less is rounding
+
+
+@compiled
+def smoothed(
+    target: Array,
+    lower: Array,
+    upper: Array,
+    ridge: Array,
+    scores: Array,
+    anchor: Array,
+    proximal: Array,
+) -> Smooth:
+    """The variables at these scores, with a proximal term at the anchor."""
+    unclipped, D = np.empty(len(target)), np.empty(len(target))
+    for i in range(len(target)):
+        D[i] = 1 / (ridge[i] + proximal[i])
+        unclipped[i] = D[i] * (target[i] - scores[i] + proximal[i] * anchor[i])
+    return unclipped, lower, upper, D
+
+
+@compiled
+def settle(
+    smooth: Smooth, anchor: Array, proximal: Array
+) -> tuple[Array, float]:
+    """The variables, and the most that the proximal term adds to a slope."""
+    unclipped, lower, upper, _ = smooth
+    a, most = np.empty(len(anchor)), 0.0
+    for i in range(len(a)):
+        a[i] = min(max(unclipped[i], lower[i]), upper[i])
+        most = max(most, abs(proximal[i] * (a[i] - anchor[i])))
+    return a, most
 
 
 @compiled
@@ -72,7 +103,10 @@ def minimise(
         for i in range(len(rows)):
             moved[i] = scores[rows[i]]
         length, kinks = advance(smooth, sums, theta, change, moved, gain)
-        if not length > 0 or kinks == 0 and abs(length - 1) < FULL_STEP:
+        useful = False
+        for j in range(k):
+            useful |= abs(length * change[j]) > EPS * abs(theta[j])
+        if not useful or kinks == 0 and abs(length - 1) < FULL_STEP:
             return step + 1, True
         work -= len(values) + VARIABLE_WORK * len(rows) + k**3 / 6
     return most_steps, False

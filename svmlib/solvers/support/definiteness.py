@@ -22,23 +22,30 @@ def negative_curvature(K: Array, centred: bool) -> float:
     With ``centred``, only directions that add up to zero count, as in every
     dual with an intercept. Raises ValueError if rounding cannot explain mu.
     """
-    n, largest = len(K), max(K.max(), -K.min())
-    if centred:
-        mean = K.sum(axis=0) / n
-        K = K - mean
-        K -= (mean - mean.sum() / n)[:, None]
-    shifted = K.copy()
-    shifted.flat[:: n + 1] += 4 * n * EPS * largest + 1e-300
+    n, largest = len(K), np.abs(K.diagonal()).max()
     with own_threads():  # SciPy's threads would compete with NumPy's
-        if not linalg.lapack.dpotrf(
-            shifted.T, lower=1, clean=0, overwrite_a=1
-        )[1]:
+        if _is_definite(K, largest):
             return 0.0
+        largest = max(K.max(), -K.min())
+        if centred:
+            mean = K.sum(axis=0) / n
+            K = K - mean - (mean - mean.sum() / n)[:, None]
+            if _is_definite(K, largest):
+                return 0.0
         mu = -float(linalg.eigvalsh(K, subset_by_index=[0, 0])[0])
     # Independent errors of size e give eigenvalues down to -2 e sqrt(n).
     if mu > 2 * BEYOND_ROUNDING * largest * np.sqrt(n):
         raise indefinite()
     return max(mu, 0.0)
+
+
+def _is_definite(K: Array, largest: float) -> bool:
+    """Up to the rounding of entries of this size."""
+    shifted, n = K.copy(), len(K)
+    shifted.ravel()[:: n + 1] += 4 * n * EPS * largest + 1e-300
+    return not linalg.lapack.dpotrf(
+        shifted.T, lower=1, clean=0, overwrite_a=1
+    )[1]
 
 
 def indefinite() -> ValueError:

@@ -49,8 +49,10 @@ def own_threads() -> Iterator[int]:
                 _team.size = _allowance()
                 stack.callback(setattr, _team, "holds_blas", False)
                 _team.holds_blas = True
-                limit = _controller().limit(limits=1, user_api="blas")
-                stack.enter_context(limit)
+                for pool in _controller().lib_controllers:
+                    if pool.user_api == "blas":
+                        stack.callback(pool.set_num_threads, pool.num_threads)
+                        pool.set_num_threads(1)
         yield 1 if _failures() is not None else _team.size
 
 
