@@ -176,6 +176,10 @@ class NuSVR(_Regressor):
             used = np.abs(dual.per_sample(plain.a)).sum()
             if used <= np.abs(dual.start).sum():
                 return plain
+        if cancels and found.w is not None:  # a then gives only the bound
+            net = dual.per_sample(found.a)
+            net -= net.sum() * np.abs(net) / (np.abs(net).sum() or 1.0)
+            return replace(found, a=np.append(net, 0 * net))
         return found
 
     def _finish(self, y: Array, result: Result) -> None:

@@ -72,10 +72,8 @@ def certified(
     direction that hurts, so that lucky rounding cannot pass for optimality.
     A KKT violation counts only as far as rounding does not explain it.
     """
-    rounding, intercepts = (
-        rounding[problem.rows],
-        np.empty(len(problem.groups)),
-    )
+    rounding = rounding[problem.rows] + problem.target_rounding
+    intercepts = np.empty(len(problem.groups))
     dual, gap, violation = measure(
         problem.target, problem.lower, problem.upper, problem.start,
         problem.edges, problem.offset, a, scores[problem.rows], rounding,
@@ -138,7 +136,10 @@ def measure(
     rounding: Array,
     intercepts: Array,
 ) -> tuple[float, float, float]:
-    """Fill in the best intercepts; return D, P - D and the violation."""
+    """Fill in the best intercepts; return D, P - D and the violation.
+
+    Adds to ``rounding`` what taking each score from its target can lose.
+    """
     dual = gap = violation = 0.0
     for g in range(len(edges) - 1):
         first, n = edges[g], edges[g + 1] - edges[g]
@@ -148,6 +149,7 @@ def measure(
             i = first + k
             v[k], size = target[i] - scores[i], size + abs(a[i])
             rise[k], fall[k] = upper[i] - a[i], a[i] - lower[i]
+            rounding[i] += EPS / 2 * abs(v[k])
             if rise[k] > 0 and v[k] - 2 * rounding[i] > highest:
                 highest = v[k] - 2 * rounding[i]
             if fall[k] > 0 and v[k] + 2 * rounding[i] < lowest:

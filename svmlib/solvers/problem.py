@@ -16,7 +16,7 @@ from functools import cached_property
 
 import numpy as np
 
-from svmlib.arrays import Array
+from svmlib.arrays import EPS, Array
 
 
 @dataclass(frozen=True)
@@ -47,6 +47,13 @@ class DualProblem:
         return abs(np.spacing(self.offset)) / 2 if self.offset else 0.0
 
     @cached_property
+    def target_rounding(self) -> Array | float:
+        """The most that subtracting the offset and epsilon can have lost."""
+        if len(self.rows) == self.rows.max() + 1:
+            return 0.0
+        return EPS / 2 * self.per_sample(np.abs(self.target))[self.rows]
+
+    @cached_property
     def edges(self) -> Array:
         """Group g is ``edges[g]:edges[g + 1]``."""
         return np.array([0, *(group.stop for group in self.groups)])
@@ -55,11 +62,12 @@ class DualProblem:
         """Add up the variables of each sample: the coefficients of w."""
         return np.bincount(self.rows, weights=a)
 
-    def padded(self, pad: float) -> "DualProblem":
+    def padded(self, pad: Array | float) -> "DualProblem":
         """The problem with a margin wider, or a tube narrower, by ``pad``."""
         side = np.where(self.upper > 0, 1.0, -1.0)
         if len(self.rows) > self.rows.max() + 1:  # a tube stops at width 0
-            pad = min(pad, -self.per_sample(side * self.target).max() / 2)
+            width = -self.per_sample(side * self.target).max() / 2
+            pad = np.minimum(pad, width)
         return replace(self, target=self.target + pad * side)
 
 

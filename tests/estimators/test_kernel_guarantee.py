@@ -50,8 +50,8 @@ class Dual(NamedTuple):
 
     def rounding(self, a):
         """How much float64 scores may blur P - D."""
-        scores = np.abs(self.K).max() * np.abs(a).sum() + np.abs(self.t)
-        return 10 * EPS * float(scores @ (self.upper - self.lower))
+        scores = np.abs(self.K).max() * np.abs(a).sum() + np.abs(self.t).max()
+        return 10 * EPS * float(scores * (self.upper - self.lower).sum())
 
 
 def gap(primal, dual):
@@ -239,8 +239,24 @@ def test_problems_that_end_in_rounding(seed):
     assert np.max(getattr(model, "n_iter_", 0)) < model.max_iter
 
 
-def test_a_padded_margin_does_not_itself_miss_tol(tuning):
-    assert verify(*varied(144253, tuning)) == "certified"
+@pytest.mark.parametrize(
+    ("seed", "kernel"),
+    [
+        (144253, "rbf"),  # a padded margin is itself a KKT violation
+        (141788, "rbf"),  # the same, where only some scores are rounded
+        (148504, "rbf"),  # a tiny score is lost beside its target
+        (113059, "linear"),  # taking epsilon from a target rounds it
+        (112624, "linear"),  # the best b puts a heavy sample on the margin
+    ],
+)
+def test_problems_that_are_certified_despite_rounding(tuning, seed, kernel):
+    model, *data = varied(seed, tuning)
+    assert verify(model.set_params(kernel=kernel), *data) == "certified"
+
+
+def test_variables_that_cancel_leave_coefficients_that_sum_to_zero(tuning):
+    model, *data = varied(142029, tuning)
+    assert "warned" in verify(model.set_params(kernel="linear"), *data)
 
 
 def test_a_first_try_gives_way_where_rounding_matters():

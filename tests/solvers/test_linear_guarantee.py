@@ -178,6 +178,14 @@ def test_nearly_parallel_columns_are_rotated_in_the_end(shrunk):
     assert meets_tolerance(draw(120709, regression=True), shrunk)
 
 
+def test_newton_s_method_has_the_last_try(shrunk):
+    assert meets_tolerance(draw(274, regression=False), shrunk)
+
+
+def test_rounding_counts_where_no_intercept_allows_centring(tuning):
+    assert meets_tolerance(draw(4322, regression=False), tuning)
+
+
 def without_systems(tuning):
     """So that conjugate gradients do the work."""
     return replace(

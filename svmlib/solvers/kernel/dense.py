@@ -24,7 +24,11 @@ PIVOT_REDUCTION = 40  # of the goal: that method has one try, so it aims lower
 
 
 def solve_dense(
-    gram: Gram, problem: DualProblem, tol: float, aim: float, dtype: type
+    gram: Gram,
+    problem: DualProblem,
+    tol: float,
+    aim: float,
+    dtype: type = np.float64,
 ) -> Solution:
     """The solution, if it meets ``tol``; the certificate says if it does.
 

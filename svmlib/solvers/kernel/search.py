@@ -35,9 +35,9 @@ SLOWER_TURN = 1 / 8  # of the faster method's work
 GAP_PROGRESS = 1e-3  # near rounding, a round must close this much of the gap
 NEGLIGIBLE = 1 / 8  # of a tolerance or a padding: an error that does no harm
 PIVOT_AIM = 1 / 4  # of tol, since the active-set method sees only candidates
-# How far past the margin to aim, in units of its rounding. The last is for
-# when the first closes the gap but is itself too large a KKT violation.
-PADDINGS = 3, 10, 1.1
+# How far past the margin to aim, in units of the most rounding there. If that
+# is itself too large a KKT violation, in units of each variable's own.
+PADDINGS, OWN_PADDING = (3, 10), 2
 MOST_PADDING = 1 / 3  # of the margin
 LEAST_CANDIDATES = 256  # for the active-set method, however small the cache
 CANDIDATES_EACH = 2  # more, for each free variable
@@ -191,14 +191,16 @@ class _Search:
         rounding = self._margin_rounding(self.best) + problem.rounding
         if self.best.certificate.gap <= tol:
             return
-        for pad in np.multiply(PADDINGS, rounding):
-            if self.error <= tol or not 0 < pad < MOST_PADDING * problem.unit:
+        own = OWN_PADDING * (self.best.rounding + problem.rounding)
+        for pad in *np.multiply(PADDINGS, rounding), own:
+            most = min(np.max(pad), max(PADDINGS) * rounding)
+            if self.error <= tol or not 0 < most < MOST_PADDING * problem.unit:
                 continue
             self.methods["padded margin"] = None
             self.problem = problem.padded(pad)
             self._move_to(self.best.a)
             for _ in range(2):
-                self._pivot(NEGLIGIBLE * pad / problem.unit, np.inf)
+                self._pivot(NEGLIGIBLE * most / problem.unit, np.inf)
             intercepts, self.problem = self.now.intercepts, problem
             self._certify()
             padded = with_intercepts(problem, self.now, intercepts)

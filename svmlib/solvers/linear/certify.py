@@ -40,6 +40,9 @@ def certify(
     a = feasible(design, a, scores)
     combined = design.combine(a)[: design.d]
     dual = a @ (design.target - design.ridge * a / 2) - combined @ combined / 2
+    if not design.groups:  # nothing was centred, so offsets cancel in the sums
+        terms = np.abs(w) @ design.largest_entries * np.abs(a).sum()
+        dual -= NOISE_FACTOR * EPS * terms
 
     def model(w: Array, scores: Array, dual: float = float(dual)) -> Solution:
         intercepts, loss, violation = loss_of(design, a, w, scores)
@@ -196,9 +199,11 @@ def _measure(
         first, n = edges[g], edges[g + 1] - edges[g] if len(totals) else len(a)
         v, rise, fall = np.empty(n), np.empty(n), np.empty(n)
         highest, lowest, named, weight = -math.inf, math.inf, 0.0, 0.0
-        size = 0.0
+        size, doubt = 0.0, np.empty(n)  # in the direction that hurts
         for k in range(n):
             i = first + k
+            doubt[k] = rounding + EPS / 2 * (abs(target[i]) + abs(scores[i]))
+            doubt[k] *= 1 if upper[i] > 0 else -1
             v[k], size = target[i] - scores[i], size + abs(a[i])
             rise[k], fall[k] = upper[i] - a[i], a[i] - lower[i]
             slope = v[k] - ridge[i] * a[i]
@@ -210,7 +215,7 @@ def _measure(
         if len(totals):
             violation = max(violation, highest - lowest)
             if not ridge[first]:
-                b = best_intercept(v, rise, fall, size)
+                b = best_intercept(v + 2 * doubt, rise, fall, size)
             else:
                 b = named / weight if weight else (highest + lowest) / 2
             intercepts[g] = (b - shift) - shift_error
@@ -223,7 +228,7 @@ def _measure(
             if ridge[i]:
                 slope = min(max(r / ridge[i], lower[i]), upper[i])
                 value += slope * (r - ridge[i] * slope / 2)
-            else:  # with the rounding in the direction that hurts
-                doubt = rounding + EPS / 2 * abs(target[i])
-                value += max(upper[i] * (r + doubt), lower[i] * (r - doubt))
+            else:
+                r += doubt[k]
+                value += max(upper[i] * r, lower[i] * r)
     return value, violation

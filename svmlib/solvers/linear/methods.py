@@ -107,8 +107,9 @@ def _methods(
     interior = _interior_work(design, system)
     affordable = tuning.newton_passes * one_pass + tuning.newton_extra_work
     small = one_pass <= tuning.newton_hinge_work
-    suited = (design.squared or small) and not design.problem.learns_margin
-    if system < affordable and suited and np.isfinite(interior):
+    possible = system < interior < np.inf and not design.problem.learns_margin
+    first = possible and system < affordable and (design.squared or small)
+    if first:
         yield "newton", newton_direct(design, tol, aim)
     else:
         trial = tuning.trial_fraction * interior
@@ -123,6 +124,8 @@ def _methods(
         yield "interior point", interior_point(design, tol)
     else:
         yield "interior point-cg", interior_point_cg(design, tol)
+    if possible and not first:  # rounding affects the two in different ways
+        yield "newton", newton_direct(design, tol, tol)
     yield "constant", iter([certify(design, *constant)])
 
 
