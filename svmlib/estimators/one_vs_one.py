@@ -1,18 +1,14 @@
 """Any number of classes from a binary kernel SVM: one for each pair."""
 
-from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from functools import partial
 from typing import Any, Self
 
 import numpy as np
 from numpy.typing import ArrayLike
 from scipy import sparse
-from sklearn.exceptions import NotFittedError
-from sklearn.utils.metaestimators import available_if
 
-from svmlib.arrays import Array, Matrix, take
-from svmlib.estimators import folds, platt, validation
+from svmlib.arrays import Array, Matrix
+from svmlib.estimators import validation
 from svmlib.estimators.base import Classifier
 from svmlib.estimators.distinct import Distinct
 from svmlib.estimators.exact import LIBSVM_CONSTRAINTS, ExactSVM
@@ -22,8 +18,6 @@ from svmlib.solvers.certificate import Solution
 from svmlib.solvers.kernel import pairs as batch
 from svmlib.solvers.support.compilation import REORDERED, compiled
 from svmlib.solvers.support.threads import own_threads, parallel_map
-
-FOLDS = 5
 
 
 @dataclass
@@ -37,12 +31,6 @@ class _PairResult(Result):
         return batch.pair_sums(self.coef**2, self.edges, ones)[:, 0]
 
 
-def _has_probabilities(estimator: Any) -> bool:
-    if not estimator.probability:
-        raise AttributeError("Probabilities need probability=True.")
-    return True
-
-
 class OneVsOne(Classifier, ExactSVM):
     """Fits each pair of classes, and predicts by their votes.
 
@@ -54,7 +42,6 @@ class OneVsOne(Classifier, ExactSVM):
         **LIBSVM_CONSTRAINTS,
         "class_weight": validation.CLASS_WEIGHT,
         "decision_function_shape": validation.one_of("ovr", "ovo"),
-        "probability": ["boolean"],
         "break_ties": ["boolean"],
         "random_state": ["random_state"],
     }
@@ -71,6 +58,16 @@ class OneVsOne(Classifier, ExactSVM):
     ) -> Solution:
         """Solve for two classes; ``a`` has an entry for each of the rows."""
         raise NotImplementedError
+
+    def _calibrate(
+        self,
+        X: Matrix,
+        data: Distinct,
+        codes: Array,
+        sample_weight: Any,
+        route: Route,
+    ) -> None:
+        """Whatever else is fitted on the same kernel matrix."""
 
     def _margins(self, result: Result) -> Array | float:
         """By what each pair's scores are divided to have margins of 1."""
@@ -93,13 +90,10 @@ class OneVsOne(Classifier, ExactSVM):
         edges = labels.searchsorted(np.arange(c + 1))
         totals = np.bincount(labels, data.weights)
         cost = self._cost(X, data, totals)
-        held_out: list[platt.HeldOut] = []
 
         def solve_all(route: Route) -> Result:
             result = self._solve_pairs(edges, data.weights, cost, route)
-            if self.probability:
-                given = validation.checked_weights(sample_weight, len(codes))
-                held_out[:] = self._held_out(X, data, labels, given, route)
+            self._calibrate(X, data, labels, sample_weight, route)
             return result
 
         result = solve_by_best_route(self, X, data.samples, weights, solve_all)
@@ -114,10 +108,6 @@ class OneVsOne(Classifier, ExactSVM):
         self.intercept_ = result.intercepts.sum(axis=1) / 2
         self.n_iter_ = result.steps
         self._finish(result, totals)
-        for name in "slope_", "offset_":
-            self.__dict__.pop(name, None)
-        if self.probability:
-            self.slope_, self.offset_ = platt.sigmoids(held_out, self.classes_)
         return self
 
     def decision_function(self, X: Matrix) -> Array:
@@ -131,34 +121,12 @@ class OneVsOne(Classifier, ExactSVM):
             return super()._class_scores(X)
         return self._class_scores(X)
 
-    def predict(self, X: Matrix) -> Array:
-        """The class with the most votes or, if fitted, the most probable."""
-        if self.probability and hasattr(self, "slope_"):
-            return self.classes_[self.predict_proba(X).argmax(axis=1)]
-        return super().predict(X)
-
-    @available_if(_has_probabilities)
-    def predict_proba(self, X: Matrix) -> Array:
-        """The probability of each class; needs ``probability=True``."""
-        return np.exp(self.predict_log_proba(X))
-
-    @available_if(_has_probabilities)
-    def predict_log_proba(self, X: Matrix) -> Array:
-        """The logarithm of `predict_proba`."""
-        scores = self._class_scores(X)
-        if not hasattr(self, "slope_"):
-            raise NotFittedError(
-                "predict_proba is not available when fitted with "
-                "probability=False. Fit the model again."
-            )
-        return platt.log_probabilities(scores, self.slope_, self.offset_)
-
     def _class_scores(self, X: Matrix) -> Array:
         c = len(getattr(self, "classes_", ()))
         if c <= 2:
             return super()._class_scores(X)
         return self._scores(
-            X, lambda S: _votes(np.ascontiguousarray(S.T), c).T, c
+            X, lambda S: votes(np.ascontiguousarray(S.T), c).T, c
         )
 
     def _combine(self, K: Array) -> Array:
@@ -167,67 +135,6 @@ class OneVsOne(Classifier, ExactSVM):
         edges = np.zeros(len(self.n_support_) + 1, int)
         self.n_support_.cumsum(out=edges[1:])
         return batch.pair_sums(self.dual_coef_, edges, K)
-
-    def _held_out(
-        self,
-        X: Matrix,
-        data: Distinct,
-        codes: Array,
-        given: Array,
-        route: Route,
-    ) -> Iterator[platt.HeldOut]:
-        """Cross-validate, on the kernel and the class weights of all the data.
-
-        ``given`` are the weights of the rows of X, before the class weights.
-        """
-        c, route = len(self.classes_), route.for_many_problems()
-        edges = codes.searchsorted(np.arange(c + 1))
-        weights = np.bincount(data.owner, given[data.copies])
-        if self.kernel_ is None:
-            ranks = folds.gram_ranks(X, given)[data.samples]
-        else:
-            ranks = folds.row_ranks(take(X, data.samples))
-        for test in folds.held_out_weights(ranks, codes, weights, FOLDS):
-            train = data.weights * np.maximum(1 - test / weights, 0)
-            totals = np.bincount(codes, train)
-            if not totals.all():  # a class of one sample is scored in sample
-                train = np.where(totals[codes] > 0, train, data.weights)
-                totals = np.bincount(codes, train)
-            cost = self._cost(X, data, totals)
-            result = self._solve_pairs(edges, train, cost, route)
-            if len(rows := test.nonzero()[0]):
-                scores = self._fold_scores(route, edges, result, rows)
-                yield scores, self.classes_[codes[rows]], test[rows]
-
-    def _fold_scores(
-        self, route: Route, edges: Array, result: Result, rows: Array
-    ) -> Array:
-        """What `_class_scores` would give for these samples."""
-        c, b = len(edges) - 1, result.intercepts.sum(axis=1) / 2
-        margins = self._margins(result)
-
-        def by_class(sums: Array) -> Array:
-            scores = np.ascontiguousarray((sums.T + b) / margins)
-            return (scores if c == 2 else _votes(-scores, c)).T
-
-        if route.features is not None:
-            return by_class(result.w @ route.features[rows].T).T
-        assert route.gram is not None
-        used: Any = result.coef.any(axis=0)
-        used[0] = True  # a fit that was cut short may have no support
-        support = used.nonzero()[0]
-        sums = partial(
-            batch.pair_sums,
-            result.coef[:, support],
-            support.searchsorted(edges),
-        )
-        return route.gram.map(
-            lambda K: by_class(sums(K)),
-            support,
-            rows,
-            c if c > 2 else 1,
-            len(b),
-        )
 
     def _solve_pairs(
         self, edges: Array, weights: Array, cost: float, route: Route
@@ -303,19 +210,19 @@ def _pair_weights(pairs: batch.Pairs, F: Matrix) -> Array:
 
 
 @compiled(fastmath=REORDERED)
-def _votes(scores: Array, classes: int) -> Array:
+def votes(scores: Array, classes: int) -> Array:
     """Each class's wins, plus its summed scores squashed to under 1/3."""
-    votes = np.zeros((len(scores), classes))
+    tally = np.zeros((len(scores), classes))
     for k in range(len(scores)):
         pair, sums = 0, np.zeros(classes)
         for i in range(classes):
             own, wins, total = scores[k][pair:], 0.0, sums[i]
-            later_votes, later_sums = votes[k][i + 1 :], sums[i + 1 :]
+            later_votes, later_sums = tally[k][i + 1 :], sums[i + 1 :]
             for j in range(len(later_sums)):
                 won = 1.0 if own[j] >= 0 else 0.0
                 wins, total = wins + won, total + own[j]
                 later_votes[j] += 1 - won
                 later_sums[j] -= own[j]
-            votes[k, i] += wins + total / (3 * (abs(total) + 1))
+            tally[k, i] += wins + total / (3 * (abs(total) + 1))
             pair += len(later_sums)
-    return votes
+    return tally

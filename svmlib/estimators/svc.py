@@ -9,7 +9,7 @@ from svmlib.arrays import Array, Matrix
 from svmlib.estimators import hard_margin, reporting
 from svmlib.estimators.distinct import Distinct
 from svmlib.estimators.kernel_checks import checked_costs
-from svmlib.estimators.one_vs_one import OneVsOne
+from svmlib.estimators.probabilities import WithProbabilities
 from svmlib.estimators.result import Result
 from svmlib.estimators.routes import NU_SLACK, OPEN_GAP, Route
 from svmlib.estimators.validation import FRACTION, POSITIVE_OR_INFINITE
@@ -18,7 +18,7 @@ from svmlib.solvers.certificate import Solution
 from svmlib.solvers.gram.tiler import KernelFunction
 
 
-class SVC(OneVsOne):
+class SVC(WithProbabilities):
     """Support vector classifier: minimises ``|w|^2 / 2 + C * sum(hinge)``.
 
     The intercept is not penalised. Several classes are fitted one-vs-one.
@@ -109,7 +109,7 @@ class SVC(OneVsOne):
     """
 
     _parameter_constraints: dict[str, list[Any]] = {
-        **OneVsOne._parameter_constraints,
+        **WithProbabilities._parameter_constraints,
         "C": POSITIVE_OR_INFINITE,
     }
 
@@ -161,7 +161,7 @@ class SVC(OneVsOne):
             reporting.warn_if_constant(result.primal, constant)
 
 
-class NuSVC(OneVsOne):
+class NuSVC(WithProbabilities):
     """Support vector classifier with a fraction ``nu`` in the place of C.
 
     It minimises ``|w|^2 / 2 - nu * m * rho + sum(max(0, rho - y * f(x)))``
@@ -183,7 +183,7 @@ class NuSVC(OneVsOne):
     """
 
     _parameter_constraints: dict[str, list[Any]] = {
-        **OneVsOne._parameter_constraints,
+        **WithProbabilities._parameter_constraints,
         "nu": FRACTION,
     }
 

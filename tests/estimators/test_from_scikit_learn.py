@@ -189,7 +189,8 @@ def test_probabilities_are_platt_s_by_every_route(model, form, tuning):
 def test_a_fit_of_no_steps_still_predicts():
     with pytest.warns(Warning) as caught:
         model = SVC(max_iter=0, probability=True).fit(*IRIS)
-    assert "max_iter=0" in str(caught[0].message) and not len(model.support_)
+    assert any("max_iter=0" in str(w.message) for w in caught)
+    assert not len(model.support_)
     assert_allclose(model.predict_proba(IRIS[0]), 1 / 3)
 
 

@@ -190,6 +190,14 @@ def test_negative_curvature_in_one_pair_of_support_vectors(m):
         SVC(kernel="precomputed").fit(K, np.arange(m) % 2)
 
 
+@pytest.mark.parametrize("row", [0, -1])
+def test_a_nan_is_found_in_any_part_of_a_large_matrix(row):
+    K = np.eye(2100)
+    K[row, 7] = np.nan
+    with pytest.raises(ValueError, match="NaN"):
+        SVC(kernel="precomputed").fit(K, np.arange(2100) % 2)
+
+
 def test_a_gram_matrix_of_the_wrong_shape():
     model = SVC(kernel="precomputed").fit(np.eye(10), np.arange(10) % 2)
     with pytest.raises(ValueError, match=r"\(n_test, n_train\) = \(3, 10\)"):

@@ -17,6 +17,7 @@ from sklearn.svm import SVC as LibSVC
 from sklearn.utils.estimator_checks import check_estimator
 
 from svmlib import SVC, PlattClassifier
+from svmlib.estimators.folds import row_ranks
 from svmlib.solvers.platt import fit_sigmoid
 
 RIDGE = RidgeClassifier(tol=1e-12)
@@ -113,6 +114,14 @@ def test_one_point_of_a_class_is_refused_and_the_old_model_kept():
     with pytest.raises(ValueError, match="Too few samples"):
         model.fit([[0.0], [1.0]], [0, 1])
     assert_array_equal(model.predict_proba(X), before)
+
+
+def test_rows_are_ranked_in_lexicographic_order():
+    values = [-np.inf, -2.5, -1e-300, -0.0, 0.0, 1.0, 256.0, np.inf]
+    X = np.asfortranarray(np.random.default_rng(0).choice(values, (400, 3)))
+    assert_array_equal(
+        row_ranks(X), np.unique(X, axis=0, return_inverse=True)[1]
+    )
 
 
 def test_two_points_of_each_class_are_enough():

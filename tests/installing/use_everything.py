@@ -73,6 +73,8 @@ weighted = svmlib.PlattClassifier(svmlib.SVC(class_weight="balanced"))
 assert cross_val_score(weighted, X, y, error_score="raise").mean() > 0.9
 X, y = datasets.moons(3000)  # too many for the solver of small problems
 assert svmlib.SVC(verbose=True).fit(X, y).duality_gap_ <= 1e-3
+X = sparse.random_array((700, 60), density=0.05, format="csr", rng=0)
+use(svmlib.SVC(C=10), X, X[:, :30].sum(axis=1) > 0.7)  # in sparse tiles
 
 X, y = datasets.blobs()
 w, b = hard_margin_primal(X, y)

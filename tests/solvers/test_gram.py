@@ -1,6 +1,8 @@
 """Tiled kernel arithmetic against the definitions."""
 
+import numba
 import numpy as np
+import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from scipy import sparse
@@ -8,6 +10,7 @@ from scipy.spatial.distance import cdist
 
 from svmlib import kernels
 from svmlib.solvers.gram import Gram, expansion
+from svmlib.solvers.gram.gaussian import gaussian
 from svmlib.solvers.kernel.row_cache import RowCache
 
 
@@ -37,6 +40,40 @@ def test_rbf_tiles_lose_no_digits(seed, m, d, density, offset, moved, stored):
     )
     rough = gram.prepared(gram.tiler.fast_dtype)
     close(rough.block(rows, rows), K[np.ix_(rows, rows)], atol=1e-4)
+
+
+@given(
+    seed=st.integers(0, 10**6),
+    m=st.sampled_from([1, 31, 32, 33, 64, 65, 512, 700]),
+    d=st.sampled_from([30, 1200]),
+    dtype=st.sampled_from([np.float32, np.float64]),
+)
+def test_sparse_products_are_exact_in_whole_and_part_panels(seed, m, d, dtype):
+    rng = np.random.default_rng(seed)
+    X = rng.integers(-9, 9, (m, d)) * (rng.random((m, d)) < 0.03) * 1.0
+    gram = Gram(kernels.Linear(), sparse.csr_array(X)).prepared(dtype)
+    rows = rng.permutation(m)[:50]
+    assert np.array_equal(gram.block(rows, np.arange(m)), X[rows] @ X.T)
+
+
+@pytest.mark.parametrize("step", [1, 3, 40])
+def test_a_stored_matrix_is_read_at_columns_near_and_far_apart(step):
+    rng = np.random.default_rng(0)
+    K, coef = rng.normal(size=(400, 400)), rng.normal(size=7)
+    samples = rng.permutation(np.arange(5, 400, step))
+    np.testing.assert_allclose(
+        Gram(None, K, samples).times(np.arange(7), coef),
+        coef @ K[np.ix_(samples[:7], samples)],
+    )
+
+
+@pytest.mark.parametrize(("dtype", "ulps"), [(np.float32, 4), (np.float64, 3)])
+def test_the_exponential_is_good_to_its_last_places(dtype, ulps):
+    t = np.linspace(0, 40, 100_001).astype(dtype)
+    tile = np.zeros((1, len(t)), dtype)
+    numba.njit(lambda *a: gaussian(*a))(tile, t[:1], t, np.log(2))
+    error = np.abs(tile[0] * np.exp2(t.astype(np.longdouble)) - 1)
+    assert error[0] == 0 and error.max() <= ulps * np.finfo(dtype).eps
 
 
 def test_polynomial_tiles_and_diagonals():

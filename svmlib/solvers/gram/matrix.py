@@ -1,9 +1,9 @@
-"""The kernel matrix of the training samples, and a model's expansion."""
+"""The kernel matrix of the training samples."""
 
 import math
 from collections.abc import Callable
 from contextlib import AbstractContextManager, nullcontext
-from functools import cached_property, partial
+from functools import partial
 
 import numpy as np
 
@@ -100,10 +100,10 @@ class Gram:
     def block(self, rows: Array, columns: Array) -> Array:
         """``K[np.ix_(rows, columns)]``."""
         out: Array = np.empty((len(rows), len(columns)), self.dtype)
-        A, outputs = self._points(rows), Outputs.storing(out)
-        B = A if columns is rows else self._points(columns)
+        A, outputs = self.points(rows), Outputs.storing(out)
+        B = A if columns is rows else self.points(columns)
         if B is not A or len(A) < 2 * BAND or self.tiler.cost < MIRROR_WORK:
-            self._send(A, B.__getitem__, len(B), outputs)
+            self.send(A, B.__getitem__, len(B), outputs)
             return out
 
         def above_diagonal(run: slice) -> None:
@@ -122,7 +122,7 @@ class Gram:
     def write_rows(self, rows: Array, out: Array, slots: Array) -> None:
         """``out[slots] = K[rows]``."""
         outputs = Outputs.storing(out, slots)
-        self._send(self._points(rows), self._points, len(self), outputs)
+        self.send(self.points(rows), self.points, len(self), outputs)
 
     def diagonal(self) -> Array:
         """``np.diag(K)``."""
@@ -139,7 +139,7 @@ class Gram:
 
     def times(self, rows: Array, coef: Array) -> Array:
         """``K[:, rows] @ coef``, for a vector or a matrix of coefficients."""
-        return self._product(rows, coef, self._points, len(self))
+        return self._product(rows, coef, self.points, len(self))
 
     def times_at(self, samples: Array, rows: Array, coef: Array) -> Array:
         """``times(rows, coef)[samples]``, for increasing samples and rows."""
@@ -151,22 +151,9 @@ class Gram:
                 todo, total[rows] = others, self._symmetric_product(rows, coef)
         if len(todo):
             total[todo] = self._product(
-                rows, coef, lambda run: self._points(todo[run]), len(todo)
+                rows, coef, lambda run: self.points(todo[run]), len(todo)
             )
         return total[samples]
-
-    def map(
-        self,
-        function: Callable[[Array], Array],
-        rows: Array,
-        columns: Array,
-        *widths: int,
-    ) -> Array:
-        """``function(block(rows, columns)).T``, as in `Expansion.map`."""
-        A, n = self._points(rows), len(columns)
-        return self._map(
-            A, lambda run: self._points(columns[run]), n, function, *widths
-        )
 
     def radii(self) -> Array:
         """Those of the samples, for `Tiler.float32_error`."""
@@ -191,7 +178,8 @@ class Gram:
         twin.__dict__ = self.__dict__.copy()
         return twin
 
-    def _points(self, rows: slice | Array) -> Points:
+    def points(self, rows: slice | Array) -> Points:
+        """Some samples, as the tiler needs them."""
         if self._prepared is not None:
             return self._prepared[rows]
         return self.tiler.points(self.X, self.samples[rows], self.dtype)
@@ -203,12 +191,12 @@ class Gram:
         total = np.zeros((n, *coef.shape[1:]))
         weights: Array = np.ascontiguousarray(coef, self.dtype)
         for batch in _runs(len(rows), _batch(self.tiler, self.tuning)):
-            A, part = self._points(rows[batch]), weights[batch]
+            A, part = self.points(rows[batch]), weights[batch]
             if coef.ndim == 1:
-                self._send(A, points, n, Outputs.summing(part, total))
+                self.send(A, points, n, Outputs.summing(part, total))
             else:
                 times = part.T.__matmul__
-                total += self._map(A, points, n, times, len(part.T))
+                total += self.map(A, points, n, times, len(part.T))
         return total
 
     def _symmetric_product(self, rows: Array, coef: Array) -> Array:
@@ -218,7 +206,7 @@ class Gram:
         each = int(np.clip(size // runs[0].stop, 1, MOST_RUNS))
         for k in range(0, len(runs), each):
             band = slice(runs[k].start, runs[k : k + each][-1].stop)
-            A = self._points(rows[band])
+            A = self.points(rows[band])
             task = partial(self._send_both_ways, A, band, rows, coef, total)
             for back in parallel_map(task, runs[k:][::-1]):
                 total[band.start :][: len(back)] += back
@@ -234,7 +222,7 @@ class Gram:
         run: slice,
     ) -> Array:
         """Add the band's terms to the run's totals; return those sent back."""
-        B, above = self._points(rows[run]), min(run.start, band.stop)
+        B, above = self.points(rows[run]), min(run.start, band.stop)
         back = np.zeros(above - band.start)
         if len(back):
             out = Outputs.summing(coef[band], total)
@@ -245,7 +233,7 @@ class Gram:
             self.tiler.send(B, B, out, run.start)
         return back
 
-    def _send(self, A: Points, points: Callable, n: int, out: Outputs) -> None:
+    def send(self, A: Points, points: Callable, n: int, out: Outputs) -> None:
         """Send kernel(A, points(0:n)) to the outputs."""
         if len(A):
             self._each_run(
@@ -254,7 +242,7 @@ class Gram:
                 n,
             )
 
-    def _map(
+    def map(
         self,
         A: Points,
         points: Callable,
@@ -295,58 +283,6 @@ class Gram:
         runs = _runs(n, min(n / count, most, _batch(self.tiler, tuning)))
         share = self.tiler.thread_safe and work >= tuning.thread_work
         parallel_map(task, runs, share)
-
-
-class Expansion:
-    """The kernel between fixed vectors, prepared once, and new samples."""
-
-    def __init__(self, kernel: KernelFunction, vectors: Matrix) -> None:
-        self.kernel, self.vectors = kernel, vectors
-
-    @cached_property
-    def _gram(self) -> Gram:
-        return Gram(self.kernel, self.vectors).prepared(np.float64)
-
-    def times(self, coef: Array, X: Matrix) -> Array:
-        """``kernel(X, vectors) @ coef``."""
-        if coef.ndim > 1 and len(coef):
-            return self.map(coef.T.__matmul__, X, coef.shape[1])
-        total = np.zeros((count(X), *coef.shape[1:]))
-        if len(coef):
-            out = Outputs.summing(np.array(coef, float), total)
-            gram = self._gram
-            gram._send(gram._prepared, self._points_of(X), len(total), out)
-        return total
-
-    def map(
-        self,
-        function: Callable[[Array], Array],
-        X: Matrix,
-        width: int,
-        working_width: int = 0,
-    ) -> Array:
-        """``function(kernel(vectors, X)).T``, a run of columns at a time.
-
-        The function makes ``width`` numbers of each column, by way of at most
-        ``working_width``.
-        """
-        gram, points, n = self._gram, self._points_of(X), count(X)
-        return gram._map(
-            gram._prepared, points, n, function, width, working_width
-        )
-
-    def _points_of(self, X: Matrix) -> Callable[[slice], Points]:
-        tiler = self._gram.tiler
-        return lambda run: tiler.points(
-            X, np.arange(run.start, run.stop), np.float64
-        )
-
-
-def expansion(
-    kernel: KernelFunction, vectors: Matrix, coef: Array, X: Matrix
-) -> Array:
-    """``kernel(X, vectors) @ coef`` in float64, without the whole matrix."""
-    return Expansion(kernel, vectors).times(coef, X)
 
 
 def _batch(tiler: Tiler, tuning: Tuning) -> float:

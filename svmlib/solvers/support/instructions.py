@@ -40,8 +40,8 @@ def _add_lines(
 ) -> Any:
     """Write ``weights[start:end] @ panel[lines[start:end]]`` at a flat index.
 
-    A line has `PANEL_BYTES`. A loop would keep the sum in memory, not in
-    registers, and take three times as long.
+    A line has `PANEL_BYTES`. A compiled loop would keep the sum in memory,
+    not in registers.
     """
     signature = types.void(panel, lines, weights, start, end, out, at)
     lanes = 8 * PANEL_BYTES // panel.dtype.bitwidth
