@@ -11,6 +11,7 @@ from svmlib.arrays import Array, Matrix, count, take
 from svmlib.estimators import folds, platt, validation
 from svmlib.estimators.distinct import Distinct
 from svmlib.estimators.one_vs_one import OneVsOne, votes
+from svmlib.estimators.reporting import warn_if_short
 from svmlib.estimators.result import Result
 from svmlib.estimators.routes import Route
 from svmlib.solvers.kernel.pairs import pair_sums
@@ -25,7 +26,7 @@ def _has_probabilities(estimator: Any) -> bool:
 
 
 class WithProbabilities(OneVsOne):
-    """Cross-validates with the kernel and class weights of all the data."""
+    """Cross-validates with the kernel, and so the gamma, of all the data."""
 
     _parameter_constraints: dict[str, list[Any]] = {
         **OneVsOne._parameter_constraints,
@@ -86,13 +87,18 @@ class WithProbabilities(OneVsOne):
         else:
             ranks = folds.row_ranks(take(X, data.samples))
         for test in folds.held_out_weights(ranks, codes, weights, FOLDS):
-            train = data.weights * np.maximum(1 - test / weights, 0)
+            train = np.maximum(weights - test, 0)
             totals = np.bincount(codes, train)
-            if not totals.all():  # a class of one sample is scored in sample
-                train = np.where(totals[codes] > 0, train, data.weights)
+            if not totals.all():  # a class with none left is scored in sample
+                train = np.where(totals[codes] > 0, train, weights)
                 totals = np.bincount(codes, train)
-            cost = self._cost(X, data, totals)
+            factors = self.class_weight_
+            if self.class_weight == "balanced":
+                factors = totals.mean() / totals
+            cost = self._cost(X, data, factors * totals)
+            train *= factors[codes]
             result = self._solve_pairs(edges, train, cost, route)
+            warn_if_short(result, route.tol, train, route.max_steps)
             if len(rows := test.nonzero()[0]):
                 scores = self._fold_scores(route, edges, result, rows)
                 yield scores, self.classes_[codes[rows]], test[rows]

@@ -43,8 +43,8 @@ class SVC(WithProbabilities):
         Of the polynomial kernel.
     probability : bool, default=False
         Also fit sigmoids as `PlattClassifier` does, with five more fits. These
-        keep the gamma and the class weights of all the data. `predict` then
-        returns the most probable class.
+        keep the gamma of all the data, and accept a class of one sample.
+        `predict` then returns the most probable class.
     tol : float, default=1e-3
         The fit stops when the relative duality gap and the KKT violation are
         both at most this.

@@ -72,8 +72,10 @@ class QuickParameters(BaseEstimator):
     @classmethod
     @cache
     def _defaults(cls) -> dict[str, Any]:
-        given = inspect.signature(cls).parameters
-        return {name: given[name].default for name in cls._get_param_names()}
+        """The values that need no check; a user's subclass has none."""
+        given = inspect.signature(cls.__init__).parameters
+        ours = cls.__module__.startswith("svmlib.")
+        return {name: given[name].default for name in given if ours}
 
 
 def one_of(*names: str) -> list[Any]:
@@ -114,10 +116,11 @@ def all_or_nothing(fit: Fit) -> Fit:
 
 def check_parameters(estimator: BaseEstimator) -> None:
     """Raise ValueError at the first parameter that has no valid value."""
+    defaults = estimator._defaults()
     changed = {
         name: value
-        for name, default in estimator._defaults().items()
-        if (value := getattr(estimator, name)) is not default
+        for name, value in estimator.get_params(deep=False).items()
+        if name not in defaults or value is not defaults[name]
     }
     for name, value in changed.items():
         if isinstance(value, str) and (why := UNSUPPORTED.get((name, value))):

@@ -168,7 +168,7 @@ def test_probabilities_are_platt_s_and_predict_agrees(kind, data):
     [
         (SVC(gamma=0.3, class_weight={0: 0, 1: 2, 2: 1}), np.asarray),
         (SVC(gamma=1, C=np.inf), np.asarray),
-        (NuSVC(gamma=0.3), np.asarray),
+        (NuSVC(gamma=0.3, nu=0.99, class_weight="balanced"), np.asarray),
         (NuSVC(kernel="linear"), sparse.csr_array),
         (SVC(kernel="precomputed"), kernels.RBF(0.3)),
         (SVC(kernel=kernels.RBF(0.3).__call__), np.asarray),
@@ -186,10 +186,19 @@ def test_probabilities_are_platt_s_by_every_route(model, form, tuning):
     assert_allclose(model.predict_proba(X), expected, atol=1e-5)
 
 
+def test_the_defaults_of_a_subclass_are_checked():
+    class Sigmoid(SVC):
+        def __init__(self, kernel="sigmoid"):
+            super().__init__(kernel=kernel)
+
+    with pytest.raises(ValueError, match="not supported"):
+        Sigmoid().fit(*IRIS)
+
+
 def test_a_fit_of_no_steps_still_predicts():
     with pytest.warns(Warning) as caught:
         model = SVC(max_iter=0, probability=True).fit(*IRIS)
-    assert any("max_iter=0" in str(w.message) for w in caught)
+    assert sum("max_iter=0" in str(w.message) for w in caught) == 1 + 5
     assert not len(model.support_)
     assert_allclose(model.predict_proba(IRIS[0]), 1 / 3)
 

@@ -50,6 +50,14 @@ def test_equal_scores_give_the_mean_target(fit_sigmoid):
     assert expit(offset) == pytest.approx((3 / 4 + 3 / 4 + 1 / 3) / 3)
 
 
+@given(seed=st.integers(0, 10**6))
+def test_the_compiled_loop_ends_on_extreme_weights(seed):
+    rng = np.random.default_rng(seed)
+    s, weights = rng.normal(size=8), 10 ** rng.uniform(0, 30, 8)
+    y = np.r_[True, False, rng.random(6) < 0.5]
+    assert np.isfinite(sigmoid.fit_sigmoid(s, y, weights)).all()
+
+
 def test_scores_must_be_finite(fit_sigmoid):
     with pytest.raises(ValueError, match="NaN"):
         fit_sigmoid(np.array([0, np.nan]), np.array([-1, 1]))

@@ -1,4 +1,4 @@
-"""The tuned twins of Pegasos and of the core vector machine."""
+"""The tuned twins of Pegasos, the core vector machine and Platt scaling."""
 
 from svmlib.solvers.approximate.core_vector import core_vector_blocks
 from svmlib.solvers.approximate.pegasos import pegasos_passes

@@ -8,6 +8,7 @@ from svmlib.arrays import Array
 from svmlib.solvers.support.compilation import compiled
 
 LEAST_DECREASE = 1e-13  # of the loss: rounding would hide any less
+MOST_PASSES = 500  # only weights that differ by 1e15 or more take so many
 SUFFICIENT = 1 / 4  # of the predicted decrease, in the Armijo condition
 
 
@@ -20,17 +21,18 @@ def fit_sigmoid(s: Array, y: Array, weights: Array) -> tuple[float, float]:
 
 @compiled
 def _newton(s: Array, y: Array, weights: Array) -> tuple[float, float]:
-    total, positive = weights.sum(), (weights * y).sum()
-    high, low = (positive + 1) / (positive + 2), 1 / (total - positive + 2)
-    centre, spread = (weights * s).sum() / total, s.max() - s.min()
-    mean = (positive * high + (total - positive) * low) / total
-    constant = offset = math.log(mean / (1 - mean))
+    """Each pass tries a step, and finds the gradient g and Hessian h there."""
+    positive, negative = (weights * y).sum(), (weights * ~y).sum()
+    under, over = 1 / (positive + 2), 1 / (negative + 2)
+    centre = (weights * s).sum() / (positive + negative)
+    spread, moved = s.max() - s.min(), negative * over - positive * under
+    constant = offset = math.log((positive + moved) / (negative - moved))
     slope = d_slope = d_offset = decrease = 0.0
     loss = math.inf
-    while spread > 0:
+    for _ in range(MOST_PASSES if spread > 0 else 0):
         new = g = g_s = h = h_s = h_ss = 0.0
         for i in range(len(s)):
-            x, t = (s[i] - centre) / spread, high if y[i] else low
+            x, t = (s[i] - centre) / spread, 1 - under if y[i] else over
             z = (slope + d_slope) * x + offset + d_offset
             e = math.exp(-abs(z))
             new += weights[i] * (math.log1p(e) + z * ((z > 0) - t))
@@ -45,12 +47,11 @@ def _newton(s: Array, y: Array, weights: Array) -> tuple[float, float]:
             d_offset = -(g + h_s * d_slope) / h
             decrease = -(g_s * d_slope + g * d_offset)
         else:
-            d_slope, d_offset, decrease = (
-                d_slope / 2,
-                d_offset / 2,
-                decrease / 2,
-            )
+            d_slope, d_offset = d_slope / 2, d_offset / 2
+            decrease /= 2
         if not decrease > LEAST_DECREASE * loss:
-            slope, offset = (slope + d_slope) / spread, offset + d_offset
+            slope, offset = slope + d_slope, offset + d_offset
             break
-    return (slope, offset - slope * centre) if slope > 0 else (0.0, constant)
+    if not 0 < slope < math.inf:
+        return 0.0, constant
+    return slope / spread, offset - slope / spread * centre

@@ -122,10 +122,8 @@ class Decomposition:
         self.recent = np.arange(0)
         self.cache: Any = None  # free it before making the next
         gram = self.gram.subset(samples).prepared(self.dtype)
-        m, entries = (
-            len(gram),
-            self.cache_bytes / np.dtype(self.dtype).itemsize,
-        )
+        m = len(gram)
+        entries = self.cache_bytes / np.dtype(self.dtype).itemsize
         self.may_chunk = n <= tuning.chunk_variables and 2 * n * n <= entries
         capacity = int(min(entries / m, m))
         cheap = gram.tiler.cost < tuning.cached_value_work
@@ -144,11 +142,15 @@ class Decomposition:
             self._activate(self.active[kept])
 
     def _choose(self) -> Array:
-        """The next working set. A chunk has every free variable in it."""
+        """The next working set.
+
+        A *chunk* has every free variable in it, and needs all its rows kept.
+        Cheap rows are worth keeping once the free ones outgrow a usual set.
+        """
         active, least = self.active, self.tuning.least_working_set
         if self.may_chunk and not len(self.cache.store):
             free = (active.lower < active.a) & (active.a < active.upper)
-            if np.count_nonzero(free) > self.size / 2:  # a set keeps no more
+            if np.count_nonzero(free) > self.size / 2:
                 self.cache = RowCache(self.cache.gram, len(self.cache.gram))
         chunks = self.may_chunk and len(self.cache.store) > 0
         self.methods.add("chunking" if chunks else "working sets")

@@ -2,7 +2,8 @@
 
 A sample that lies outside the margin adds exactly nothing to the gap, so its
 score need only be known well enough to be sure of that. Float32 is quicker,
-and comes with a proved bound on its error.
+and comes with a proved bound on its error. After a small move of w, a wider
+bound does instead of any new value.
 """
 
 import numpy as np
@@ -23,7 +24,7 @@ UNDERFLOW = 1e-20  # float32 tiles give 0 for some kernel values below this
 
 
 class Scores:
-    """The scores, their likely ``rounding``, and ``bounds`` from float32."""
+    """The scores, their likely ``rounding``, and ``bounds`` on rough ones."""
 
     def __init__(self, gram: Gram, unit: float = 1.0) -> None:
         self.gram, self.unit, self.total_change = gram, unit, 0.0
@@ -31,7 +32,7 @@ class Scores:
         self.lengths, self.rounding = gram.lengths(), np.zeros(len(gram))
 
     def move(self, coef: Array, screen: bool, cache: RowCache | None) -> None:
-        """Go to new coefficients. ``cache`` may hold float32 rows of K."""
+        """Go to new coefficients. ``cache`` may hold some rows of K."""
         gram, change = self.gram, coef - self.coef
         support, moved = coef.nonzero()[0], change.nonzero()[0]
         self.coef, size = coef, np.abs(coef).sum()

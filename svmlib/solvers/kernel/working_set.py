@@ -137,8 +137,9 @@ def _nearly_highest(
     for least, most in (high, np.inf), (low, high):
         for p in range(piles):
             if count < len(chosen):
-                chosen[count] = names[p]
-                count += (least < best[p]) & (best[p] <= most)
+                wanted = (least < best[p]) & (best[p] <= most)
+                chosen[count] = names[p] if wanted else -1
+                count += wanted
 
 
 @compiled(fastmath=FUSED)

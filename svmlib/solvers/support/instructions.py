@@ -10,7 +10,9 @@ from numba import types
 from numba.core import cgutils
 from numba.extending import intrinsic
 
-PANEL_BYTES = 256  # a sum of this size fits in any processor's registers
+PANEL_BYTES = (
+    256  # a sum of this size fits in a modern core's vector registers
+)
 
 
 def _prefetch(typing: Any, array: Any, index: Any) -> Any:

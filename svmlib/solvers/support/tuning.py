@@ -63,9 +63,10 @@ class Tuning:
         compiled call. With the linear kernel the alternative starts slower.
     dense_work
         The most work for that matrix. Beyond it, only its needed rows pay.
-    shared_variables, shared_samples
-        Pairs of classes with at most so many samples share a kernel matrix of
-        at most so many. A larger one is slower than many small ones.
+    shared_variables
+        Pairs of classes with at most this many samples share a kernel matrix.
+    shared_samples
+        The most rows in that matrix. A larger one is slower than several.
     chunk_variables
         With no more active variables, and room for their kernel matrix, each
         working set has all the free ones, which takes far fewer rounds.
