@@ -1,6 +1,7 @@
 """The kernel machines on ordinary inputs that often defeat SVM software."""
 
 import tracemalloc
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -9,6 +10,7 @@ from sklearn.datasets import (
     load_breast_cancer,
     load_iris,
     make_blobs,
+    make_friedman1,
     make_moons,
 )
 from sklearn.exceptions import ConvergenceWarning
@@ -196,6 +198,14 @@ def test_a_nan_is_found_in_any_part_of_a_large_matrix(row):
     K[row, 7] = np.nan
     with pytest.raises(ValueError, match="NaN"):
         SVC(kernel="precomputed").fit(K, np.arange(2100) % 2)
+
+
+def test_smo_goes_on_alone_while_pivots_would_cost_more(shrunk):
+    X, y = make_friedman1(700, noise=1, random_state=0)
+    model = SVR(C=30, gamma=2)
+    model._tuning = replace(shrunk, smo_steps_each=1, most_working_set=128)
+    assert model.fit(X, y).n_iter_ > 2 * len(y) + shrunk.smo_steps_extra
+    assert model.fit_status_ == 0 and "active set" not in model._methods
 
 
 def test_a_gram_matrix_of_the_wrong_shape():

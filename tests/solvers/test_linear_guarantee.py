@@ -184,6 +184,7 @@ def test_newton_s_method_has_the_last_try(shrunk):
 
 def test_rounding_counts_where_no_intercept_allows_centring(tuning):
     assert meets_tolerance(draw(4322, regression=False), tuning)
+    meets_tolerance(draw(160563, regression=True), tuning)  # true, either way
 
 
 def without_systems(tuning):

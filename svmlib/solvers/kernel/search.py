@@ -114,7 +114,12 @@ class _Search:
         budget, smo_leads = work, n > tuning.smo_lead_variables
         while not self._done(tol):
             budget = max(budget, tuning.turn_work)
-            smo_leads, spent = self._alternate(tol, budget, smo_leads)
+            free = min(self._free(self.a).sum(), tuning.system_size)
+            if self.stalled or FACTOR_WORK * float(free) ** 3 <= budget:
+                smo_leads, spent = self._alternate(tol, budget, smo_leads)
+            else:  # one round of pivots would cost more than all so far
+                spent = self._smo(tol, np.inf, budget)
+                self._record_progress()
             work += spent
             # A budget that was never spent must not grow without bound.
             budget = 0 if self.stalled else 2 * min(budget, work)
@@ -264,7 +269,7 @@ class _Search:
         a = self.a
         variables = Variables.of(self.problem, a, self.scores.values)
         size = max(matrix_side(self.cache_bytes), LEAST_CANDIDATES)
-        free = (variables.lower < a) & (a < variables.upper)
+        free = self._free(a)
         wanted = LEAST_CANDIDATES + CANDIDATES_EACH * int(free.sum())
         size = min(size, wanted, self.tuning.system_size)
         b = np.repeat(self.now.intercepts, np.diff(variables.edges))
@@ -306,8 +311,10 @@ class _Search:
                 return
             scores.refine(np.flatnonzero(unsure))
 
+    def _free(self, a: Array) -> Array:
+        return (self.problem.lower < a) & (a < self.problem.upper)
+
     def _margin_rounding(self, solution: Solution) -> float:
         """The most rounding in the score of a free variable."""
-        problem, a = self.problem, solution.a
-        free = (problem.lower < a) & (a < problem.upper)
+        free = self._free(solution.a)
         return float(np.max(solution.rounding, where=free, initial=0.0))

@@ -110,11 +110,13 @@ class Design:
         return _accurate_dot(self.centre, w, -self.level - self.problem.offset)
 
     def rounding(self, w: Array) -> float:
-        """How far centring may have moved a residual from the caller's."""
-        return EPS * float(np.abs(w) @ self._centring_error)
+        """How far offsets may have moved a residual from the caller's."""
+        return EPS * float(np.abs(w) @ self._offset_error)
 
     @cached_property
-    def _centring_error(self) -> Array:
+    def _offset_error(self) -> Array:
+        if not self.groups:  # offsets stay in the terms, and may cancel
+            return self.largest_entries / 2
         # Taking the centre from a number near it is exact.
         size = np.abs(self.centre)
         error = np.minimum(size, self.largest_entries) / 4
