@@ -118,6 +118,11 @@ def jobs() -> Iterator[tuple[str, Job]]:
         for name in "NuSVC", "OneClassSVM", "SVR", "NuSVR":
             load = smooth(m) if name.endswith("SVR") else noisy(m)
             yield f"`{name}.fit`, {m:,} rows", fit(name, load)
+    yield (
+        "`OneClassSVM.fit`, `nu=0.05`, 200 rows",
+        fit("OneClassSVM", noisy(200, 3), nu=0.05),
+    )
+    yield "`SVR.fit`, `C=100`, 3,000 rows", fit("SVR", smooth(3000), C=100)
     yield "linear `SVC.fit`, iris", fit("SVC", toy("iris"), kernel="linear")
     for kernel in "linear", "poly":
         yield (
@@ -188,6 +193,11 @@ def jobs() -> Iterator[tuple[str, Job]]:
         fit("LinearSVC", changed(toy("digits"), scale)),
     )
     yield "`LinearSVC.fit`, news20 as tf-idf", fit("LinearSVC", news20)
+    yield "`LinearSVR.fit`, diabetes", fit("LinearSVR", toy("diabetes"))
+    yield (
+        "l1 `LinearSVC.fit`, scaled iris",
+        fit("LinearSVC", changed(toy("iris"), scale), penalty="l1"),
+    )
     yield "`LinearSVC.fit`, leu", fit("LinearSVC", leu)
     yield "`LinearSVC.fit`, 1,000 classes", fit("LinearSVC", blobs(3000, 1000))
     for m in 100, 3000, 1_000_000:
