@@ -1,6 +1,6 @@
 """Any number of classes from a binary kernel SVM: one for each pair."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Any, Self
 
 import numpy as np
@@ -153,7 +153,7 @@ class OneVsOne(Classifier, ExactSVM):
             )
             batch.try_pairs(
                 route.gram, pairs, cost * weights, float(nu), float(tol),
-                float(aim), route.shared_variables, route.cache_bytes,
+                float(aim), route.shared_variables(c), route.cache_bytes,
                 route.report,
             )  # fmt: skip
             if result.violation.min() < np.inf:
@@ -177,11 +177,12 @@ class OneVsOne(Classifier, ExactSVM):
     ) -> None:
         used, c = weights.nonzero()[0], len(pairs.edges) - 1
         present = np.split(used, used.searchsorted(pairs.edges[1:-1]))
-        share = not route.gram or route.gram.tiler.thread_safe
-        with own_threads() as threads:
-            share &= len(left) > max(threads / 2, 2)
-        if share:
-            route = replace(route, cache_bytes=route.cache_bytes / threads)
+        safe, at_once = not route.gram or route.gram.tiler.thread_safe, 1
+        if safe and len(left) > 2:
+            largest = sum(sorted(map(len, present))[-2:])
+            route, at_once = route.divided(largest)
+        with own_threads() as threads:  # or else each pair has them all
+            share = min(at_once, len(left)) > threads / 2
 
         def solve(pair: list[int]) -> None:
             first, second = (present[k] for k in pair)
@@ -193,7 +194,7 @@ class OneVsOne(Classifier, ExactSVM):
             if result.w is not None:
                 result.w[batch.pair_number(*pair, c)] = found.w
 
-        parallel_map(solve, left, share)
+        parallel_map(solve, left, share and at_once > 1, at_once)
 
 
 def _pair_weights(pairs: batch.Pairs, F: Matrix) -> Array:

@@ -19,7 +19,12 @@ from svmlib.solvers.kernel import solve_kernel
 from svmlib.solvers.kernel.dense import solve_dense
 from svmlib.solvers.linear import solve_linear
 from svmlib.solvers.problem import DualProblem
-from svmlib.solvers.support.tuning import MEGABYTE, Tuning, matrix_side
+from svmlib.solvers.support.tuning import (
+    FLOAT_BYTES,
+    MEGABYTE,
+    Tuning,
+    matrix_side,
+)
 
 REMEMBERED = 0.8  # the part of the cache that a function's values may take
 LEAST_DENSE = 512  # variables: their matrix is formed however small the cache
@@ -53,7 +58,7 @@ class Route:
         gram = self.gram
         if (
             gram
-            and len(gram) <= self.shared_variables
+            and len(gram) <= self.shared_variables(2)
             and not gram.tiler.held_bytes
         ):
             everyone = np.arange(len(gram))
@@ -61,6 +66,17 @@ class Route:
                 None, gram.block(everyone, everyone), tuning=self.tuning
             )
         return replace(self, gram=gram, polishes=False)
+
+    def divided(self, variables: int) -> tuple["Route", int]:
+        """With a part of the cache for a problem this large; how many fit.
+
+        The part does not depend on the number of threads, so no result does.
+        """
+        if self.features is not None:
+            variables = min(variables, self.dense_variables)
+        enough = 2 * FLOAT_BYTES * (variables + 1) ** 2
+        part = min(enough, self.cache_bytes / 2)
+        return replace(self, cache_bytes=part), int(self.cache_bytes / part)
 
     @cached_property
     def dense_variables(self) -> int:
@@ -74,13 +90,15 @@ class Route:
             most = tuning.dense_linear_variables
         return min(most, max(matrix_side(self.cache_bytes), LEAST_DENSE))
 
-    @property
-    def shared_variables(self) -> int:
+    def shared_variables(self, classes: int) -> int:
         """The largest pair of classes whose try is on a shared matrix."""
         assert self.gram is not None
+        tuning, side = self.tuning, matrix_side(self.cache_bytes)
         if self.features is not None or self.gram.tiler.held_bytes:
             return self.dense_variables
-        return min(self.dense_variables, self.tuning.shared_variables)
+        if classes > 2 and len(self.gram) <= min(tuning.shared_samples, side):
+            return tuning.dense_variables
+        return min(self.dense_variables, tuning.shared_variables)
 
     def solve(
         self,

@@ -184,11 +184,12 @@ def checked_labels(
 ) -> tuple[Array, Array]:
     """The classes in order, and each label's place among them."""
     _refuse_missing_labels(y)
-    ready = _is_ready(y, 1, "?ilq")
+    ready = _is_ready(y, 1, "?ilqd")
     labels: Any = y if ready else validate_data(estimator, y=y)
     if len(labels) == 0:
         raise ValueError("Found 0 samples: there is nothing to fit.")
-    if labels.dtype.kind not in "biu":  # or they can only be classes
+    kind = labels.dtype.kind
+    if not (kind in "biu" or kind == "f" and np.all(labels.round() == labels)):
         check_classification_targets(labels)
     classes = np.unique(labels)
     if len(classes) > MAX_CLASSES:

@@ -223,3 +223,15 @@ def test_a_model_keeps_only_its_support_vectors():
     X, _ = noisy(20_000)
     model = SVC(C=100).fit(X + 9 * np.sign(X[:, :1]), X[:, 0] > 0)
     assert len(pickle.dumps(model)) < 5000
+
+
+@pytest.mark.parametrize("cache_size", [8, 30, 200])
+def test_pairs_of_classes_do_not_depend_on_the_threads(cache_size):
+    X = np.random.default_rng(0).normal(size=(4200, 5))
+    y = np.digitize(X[:, 0] * X[:, 1], [-0.6, -0.1, 0.1, 0.6])
+    found = []
+    for threads in 1, 2, 7:
+        with threadpool_limits(threads):
+            model = SVC(C=30, cache_size=cache_size).fit(X, y)
+        found.append(model.dual_coef_)
+    assert all(np.array_equal(found[0], other) for other in found)

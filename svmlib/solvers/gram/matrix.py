@@ -22,7 +22,7 @@ from svmlib.solvers.support.tuning import (
 RUN, SHORT_RUN = 64, 16  # all but short runs of columns fill the vector lanes
 FULL_RUN = 256  # columns, for tiles to be computed at their full rate
 # A symmetric block is computed in bands, if a value costs more than its copy.
-BAND, MIRROR_WORK = 128, 0.65
+BAND, MOST_BANDS, MIRROR_WORK = 128, 12, 0.65
 MOST_RUNS = 8  # in a band of a symmetric product, to bound what is sent back
 TYPICAL_VISITS = 16  # to each kernel value in a small fit
 
@@ -111,7 +111,7 @@ class Gram:
             mirror(out, run.start, run.stop)
 
         share = len(A) ** 2 * self.tiler.cost / 2 >= self.tuning.thread_work
-        runs = _runs(len(A), BAND)[::-1]
+        runs = _runs(len(A), max(BAND, len(A) / MOST_BANDS))[::-1]
         parallel_map(above_diagonal, runs, share and self.tiler.thread_safe)
         return out
 

@@ -60,13 +60,17 @@ def cautious_lengths(gram: Gram) -> Array:
 
 @compiled
 def gather(K: Array, rows: Array, room: Array) -> Array:
-    """``K[np.ix_(rows, rows)]``, written into ``room``."""
-    n = len(rows)
+    """``K[np.ix_(rows, rows)]`` in ``room``, by runs of adjacent columns."""
+    n, first = len(rows), 0
     own = room[: n * n].reshape((n, n))
-    for i in range(n):
-        row = K[rows[i]]
-        for j in range(n):
-            own[i, j] = row[np.uint64(rows[j])]
+    for end in range(1, n + 1):
+        if end == n or rows[end] != rows[end - 1] + 1:
+            to, source = np.uint64(first), np.uint64(rows[first])
+            for i in range(n):
+                row = np.uint64(rows[i])
+                for j in range(np.uint64(end - first)):
+                    own[i, to + j] = K[row, source + j]
+            first = end
     return own
 
 

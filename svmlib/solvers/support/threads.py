@@ -83,13 +83,16 @@ def checkpoint() -> None:
 
 
 def parallel_map(
-    task: Callable[[Item], Result], items: Sequence[Item], share: bool = True
+    task: Callable[[Item], Result],
+    items: Sequence[Item],
+    share: bool = True,
+    most_threads: int | None = None,
 ) -> list[Result]:
     """``[task(item) for item in items]``; calls nested in it stay serial."""
     if not share:
         return [task(item) for item in items]
     with own_threads() as threads:
-        threads = min(threads, len(items))
+        threads = min(threads, len(items), most_threads or threads)
         if threads <= 1:
             return [task(item) for item in items]
         results: list[Any] = [None] * len(items)

@@ -65,6 +65,7 @@ class Tuning:
         The most work for that matrix. Beyond it, only its needed rows pay.
     shared_variables
         Pairs of classes with at most this many samples share a kernel matrix.
+        So do all the dense ones, if one matrix holds every class.
     shared_samples
         The most rows in that matrix. A larger one is slower than several.
     chunk_variables
