@@ -56,15 +56,11 @@ class Route:
     def for_many_problems(self) -> "Route":
         """The same without extra digits, and with a small matrix kept."""
         gram = self.gram
-        if (
-            gram
-            and len(gram) <= self.shared_variables(2)
-            and not gram.tiler.held_bytes
-        ):
+        small = gram and len(gram) <= self.shared_variables(classes=2)
+        if gram and small and not gram.tiler.held_bytes:
             everyone = np.arange(len(gram))
-            gram = Gram(
-                None, gram.block(everyone, everyone), tuning=self.tuning
-            )
+            K = gram.block(everyone, everyone)
+            gram = Gram(None, K, tuning=self.tuning)
         return replace(self, gram=gram, polishes=False)
 
     def divided(self, variables: int) -> tuple["Route", int]:

@@ -46,10 +46,14 @@ class DualProblem:
         """The most that adding the offset to an intercept can round it."""
         return abs(np.spacing(self.offset)) / 2 if self.offset else 0.0
 
+    @property
+    def _is_tube(self) -> bool:
+        return len(self.rows) > self.rows.max() + 1  # two variables a sample
+
     @cached_property
     def target_rounding(self) -> Array | float:
         """The most that subtracting the offset and epsilon can have lost."""
-        if len(self.rows) == self.rows.max() + 1:
+        if not self._is_tube:
             return 0.0
         return EPS / 2 * self.per_sample(np.abs(self.target))[self.rows]
 
@@ -65,7 +69,7 @@ class DualProblem:
     def padded(self, pad: Array | float) -> "DualProblem":
         """The problem with a margin wider, or a tube narrower, by ``pad``."""
         side = np.where(self.upper > 0, 1.0, -1.0)
-        if len(self.rows) > self.rows.max() + 1:  # a tube stops at width 0
+        if self._is_tube:  # it stops at width 0
             width = -self.per_sample(side * self.target).max() / 2
             pad = np.minimum(pad, width)
         return replace(self, target=self.target + pad * side)

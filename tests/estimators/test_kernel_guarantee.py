@@ -254,8 +254,9 @@ def test_problems_that_are_certified_despite_rounding(tuning, seed, kernel):
     assert verify(model.set_params(kernel=kernel), *data) == "certified"
 
 
-def test_variables_that_cancel_leave_coefficients_that_sum_to_zero(tuning):
-    model, *data = varied(142029, tuning)
+@pytest.mark.parametrize("seed", [142029, 143216, 110938])
+def test_variables_that_cancel_leave_a_sum_of_zero(tuning, seed):
+    model, *data = varied(seed, tuning)
     assert "warned" in verify(model.set_params(kernel="linear"), *data)
 
 

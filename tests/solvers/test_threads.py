@@ -3,6 +3,7 @@
 import os
 import subprocess
 import sys
+import threading
 from textwrap import dedent
 
 import pytest
@@ -64,3 +65,12 @@ def test_a_failure_in_any_thread_reaches_the_caller():
         assert parallel_map(abs, range(-50, 0)) == list(range(50, 0, -1))
         with pytest.raises(ZeroDivisionError):
             parallel_map(lambda k: 1 / k, range(-50, 50))
+
+
+def test_no_more_threads_work_than_the_memory_allows():
+    def name(_):
+        sum(range(200_000))  # long enough for a helper to wake
+        return threading.get_ident()
+
+    with threadpool_limits(4):
+        assert len(set(parallel_map(name, range(40), most_threads=1))) == 1

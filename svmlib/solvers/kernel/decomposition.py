@@ -51,6 +51,11 @@ class Variables:
         """The arguments that the compiled steps share."""
         return self.v, self.a, self.lower, self.upper, self.edges
 
+    @property
+    def free(self) -> Array:
+        """Which variables are at neither bound."""
+        return (self.lower < self.a) & (self.a < self.upper)
+
     def in_violation(self) -> Array:
         """Which variables are part of some violating pair."""
         found = np.empty(len(self.a), bool)
@@ -149,8 +154,7 @@ class Decomposition:
         """
         active, least = self.active, self.tuning.least_working_set
         if self.may_chunk and not len(self.cache.store):
-            free = (active.lower < active.a) & (active.a < active.upper)
-            if np.count_nonzero(free) > self.size / 2:
+            if np.count_nonzero(active.free) > self.size / 2:
                 self.cache = RowCache(self.cache.gram, len(self.cache.gram))
         chunks = self.may_chunk and len(self.cache.store) > 0
         self.methods.add("chunking" if chunks else "working sets")

@@ -2,8 +2,8 @@
 
 A sample that lies outside the margin adds exactly nothing to the gap, so its
 score need only be known well enough to be sure of that. Float32 is quicker,
-and comes with a proved bound on its error. After a small move of w, a wider
-bound does instead of any new value.
+and comes with a proved bound on its error. After a small move of w, that bound
+is widened and the score is not computed again.
 """
 
 import numpy as np
@@ -16,9 +16,7 @@ from svmlib.solvers.kernel.row_cache import RowCache
 FRESH_FRACTION = 0.8  # if more of the support has moved, start from nothing
 MOST_CANCELLATION = 4  # likewise once this many times |coef| has been added
 NEAR_FRACTION = 0.85  # the other samples, of larger radii, are added apart
-SMALL_MOVE = (
-    0.05  # of the unit: if w moves less, rough scores stay as they are
-)
+SMALL_MOVE = 0.05  # of the unit: a smaller move of w only widens the bounds
 SLACK = 1e-9  # on a kernel value: far more than float64 loses, in it or a sum
 UNDERFLOW = 1e-20  # float32 tiles give 0 for some kernel values below this
 

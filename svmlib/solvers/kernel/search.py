@@ -85,10 +85,8 @@ class _Search:
     ) -> None:
         self.gram, self.problem, self.tuning = gram, problem, gram.tuning
         self.cache_bytes, self.report = cache_bytes, report
-        self.a, self.scores = (
-            np.zeros(len(problem.start)),
-            Scores(gram, problem.unit),
-        )
+        self.a = np.zeros(len(problem.start))
+        self.scores = Scores(gram, problem.unit)
         self.measured = False
         self.steps, self.max_steps = 0, np.inf
         self.stalled = 0
@@ -238,7 +236,7 @@ class _Search:
         least = EPS * np.abs(part.v).min()
         floor = max(self._margin_rounding(self.now), least) / 2
         work, unfinished = len(rows) ** 2 * self.gram.tiler.cost, True
-        free = np.flatnonzero((part.lower < part.a) & (part.a < part.upper))
+        free = np.flatnonzero(part.free)
         if len(free) > self.tuning.factorised_basis and not self.stalled:
             self.methods["factorised basis"] = None
             active_set.admit(basis, free)
@@ -269,7 +267,7 @@ class _Search:
         a = self.a
         variables = Variables.of(self.problem, a, self.scores.values)
         size = max(matrix_side(self.cache_bytes), LEAST_CANDIDATES)
-        free = self._free(a)
+        free = variables.free
         wanted = LEAST_CANDIDATES + CANDIDATES_EACH * int(free.sum())
         size = min(size, wanted, self.tuning.system_size)
         b = np.repeat(self.now.intercepts, np.diff(variables.edges))

@@ -41,8 +41,7 @@ def certify(
     combined = design.combine(a)[: design.d]
     dual = a @ (design.target - design.ridge * a / 2) - combined @ combined / 2
     if not design.groups:  # nothing was centred, so offsets cancel in the sums
-        terms = np.abs(w) @ design.largest_entries * np.abs(a).sum()
-        dual -= NOISE_FACTOR * EPS * terms
+        dual -= 2 * NOISE_FACTOR * design.rounding(w) * np.abs(a).sum()
 
     def model(w: Array, scores: Array, dual: float = float(dual)) -> Solution:
         intercepts, loss, violation = loss_of(design, a, w, scores)

@@ -69,8 +69,8 @@ class Tuning:
     shared_samples
         The most rows in that matrix. A larger one is slower than several.
     chunk_variables
-        With no more active variables, and room for their kernel matrix, each
-        working set has all the free ones, which takes far fewer rounds.
+        With no more active variables, and room for their kernel matrix, a
+        working set may have all the free ones, which takes far fewer rounds.
     least_working_set, most_working_set
         Bounds on the variables in a working set. Smaller ones waste BLAS, and
         larger ones take SMO out of the processor's cache.
